@@ -1,0 +1,5 @@
+find_package(fmt REQUIRED)
+find_package(Threads REQUIRED)
+pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET GLOBAL libxxhash)
+pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET GLOBAL libzstd)
+tracevic_layer(base fmt::fmt Threads::Threads PkgConfig::XXHASH PkgConfig::ZSTD)

@@ -1,0 +1,79 @@
+#include "base/file.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include "base/error.h"
+
+namespace tracevic {
+namespace {
+
+std::string system_reason() {
+  return std::generic_category().message(errno);
+}
+
+}  // namespace
+
+std::string read_file(const std::filesystem::path& path) {
+  const std::unique_ptr<FILE, int (*)(FILE*)> file(std::fopen(path.c_str(), "rbe"), std::fclose);
+  std::string bytes;
+  std::array<char, 1U << 16U> block;
+  while (file && std::feof(file.get()) == 0 && std::ferror(file.get()) == 0) {
+    bytes.append(block.data(), std::fread(block.data(), 1, block.size(), file.get()));
+  }
+  if (!file || std::ferror(file.get()) != 0) {
+    throw Error(fmt::format("cannot read {}: {}", path.string(), system_reason()));
+  }
+  return bytes;
+}
+
+AtomicFile::AtomicFile(std::filesystem::path path)
+    : path_(std::move(path)), staging_(fmt::format("{}.{}.part", path_.string(), getpid())) {
+  descriptor_ = open(std::filesystem::absolute(path_).parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+  if (descriptor_ < 0 && errno == EOPNOTSUPP) {  // NFS has no unnamed files.
+    descriptor_ = open(staging_.c_str(), O_CREAT | O_TRUNC | O_WRONLY | O_CLOEXEC, 0666);
+    named_ = true;
+  }
+  if (descriptor_ < 0) fail();
+}
+
+AtomicFile::~AtomicFile() {
+  close(descriptor_);
+  if (named_) unlink(staging_.c_str());
+}
+
+void AtomicFile::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail();
+    if (written > 0) bytes.remove_prefix(written);
+  }
+}
+
+void AtomicFile::commit() {
+  if (fsync(descriptor_) != 0) fail();
+  const std::string self = fmt::format("/proc/self/fd/{}", descriptor_);
+  if (!named_ && linkat(AT_FDCWD, self.c_str(), AT_FDCWD, staging_.c_str(), AT_SYMLINK_FOLLOW) != 0) fail();
+  named_ = true;
+  if (std::rename(staging_.c_str(), path_.c_str()) != 0) fail();
+  named_ = false;
+}
+
+void AtomicFile::fail() const {
+  throw Error(fmt::format("cannot write {}: {}", path_.string(), system_reason()));
+}
+
+void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  AtomicFile file(path);
+  file.write(bytes);
+  file.commit();
+}
+
+}  // namespace tracevic
