@@ -1,0 +1,1 @@
+tracevic_layer(model tracevic_base)
