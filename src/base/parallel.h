@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+
+namespace tracevic {
+
+/// Runs `work` with at most `jobs` threads for the loops inside it; 0 means one for each core.
+void with_jobs(int jobs, const std::function<void()>& work);
+
+/// Calls `body` for each index below `count`, in any order. The first exception is rethrown.
+void parallel_for(size_t count, const std::function<void(size_t)>& body);
+
+/// Calls `work` for each index in parallel, and what it returns one at a time, in the order of the indices.
+void ordered_parallel_for(size_t count, const std::function<std::function<void()>(size_t)>& work);
+
+}  // namespace tracevic

@@ -1,0 +1,164 @@
+#include "git/line_diff.h"
+
+#include <git2/diff.h>
+#include <git2/global.h>
+
+#include <algorithm>
+#include <cstring>
+#include <optional>
+
+#include "base/error.h"
+
+namespace tracevic {
+namespace {
+
+// Unchanged bytes kept around a change, so that xdiff can slide a hunk to where git would put it.
+constexpr size_t kMargin = 200;
+// An identical stretch at least this long may be cut out of the middle.
+constexpr size_t kShortestCut = 768;
+constexpr size_t kProbeSize = 128;
+constexpr size_t kBlock = 64;
+
+size_t common_head(std::string_view a, std::string_view b) {
+  const size_t most = std::min(a.size(), b.size());
+  size_t size = 0;
+  while (size + kBlock <= most && std::memcmp(&a[size], &b[size], kBlock) == 0) size += kBlock;
+  while (size < most && a[size] == b[size]) ++size;
+  return size;
+}
+
+size_t common_tail(std::string_view a, std::string_view b) {
+  const size_t most = std::min(a.size(), b.size());
+  size_t size = 0;
+  while (size + kBlock <= most &&
+         std::memcmp(&a[a.size() - size - kBlock], &b[b.size() - size - kBlock], kBlock) == 0) {
+    size += kBlock;
+  }
+  while (size < most && a[a.size() - size - 1] == b[b.size() - size - 1]) ++size;
+  return size;
+}
+
+/// The start of the line that holds `offset`.
+size_t line_start(std::string_view text, size_t offset) {
+  return offset == 0 ? 0 : text.rfind('\n', offset - 1) + 1;
+}
+
+/// The start of the line after the one that holds `offset`.
+size_t next_line(std::string_view text, size_t offset) {
+  const size_t newline = text.find('\n', offset);
+  return newline == std::string_view::npos ? text.size() : newline + 1;
+}
+
+/// Whole lines of one text, and the number of the first.
+struct Region {
+  std::string_view text;
+  int32_t line = 0;
+
+  /// Drops the lines before `target`, and returns the `count` lines from there.
+  std::string_view take(int32_t target, int32_t count) {
+    for (; line < target; ++line) text.remove_prefix(next_line(text, 0));
+    size_t size = 0;
+    for (int32_t taken = 0; taken < count; ++taken) size = next_line(text, size);
+    return text.substr(0, size);
+  }
+};
+
+/// A stretch that both texts hold, in bytes.
+struct Stretch {
+  size_t old_start, new_start, size;
+};
+
+/// A long identical stretch that a shortest diff would keep. A block that merely moved lies further from where the
+/// texts' starts or ends would put it than it is long, and is refused.
+std::optional<Stretch> find_stretch(std::string_view before, std::string_view after) {
+  if (std::min(before.size(), after.size()) < kShortestCut + 2 * kMargin) return std::nullopt;
+  for (const size_t eighths : {4, 2, 6, 3, 5}) {
+    const size_t probe = before.size() * eighths / 8;
+    const void* hit = memmem(after.data(), after.size(), &before[probe], kProbeSize);
+    if (hit == nullptr) continue;
+    const size_t match = static_cast<const char*>(hit) - after.data();
+    const size_t back = common_tail(before.substr(0, probe), after.substr(0, match));
+    const size_t size = back + common_head(before.substr(probe), after.substr(match));
+    const auto distance = [](size_t a, size_t b) { return a > b ? a - b : b - a; };
+    const size_t shift = std::min(distance(probe, match), distance(before.size() - probe, after.size() - match));
+    if (size >= kShortestCut + shift) return Stretch{probe - back, match - back, size};
+  }
+  return std::nullopt;
+}
+
+void run_xdiff(Region before, Region after, std::vector<TextHunk>& hunks) {
+  [[maybe_unused]] static const int initialised = git_libgit2_init();
+  git_diff_options options;
+  git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
+  options.context_lines = 0;
+  options.flags = GIT_DIFF_FORCE_TEXT | GIT_DIFF_INDENT_HEURISTIC;
+  const auto collect = [](const git_diff_delta*, const git_diff_hunk* hunk, void* found) {
+    // A run counts from 1, and an empty one is named by the line before it.
+    static_cast<std::vector<Hunk>*>(found)->push_back({hunk->old_start - (hunk->old_lines > 0 ? 1 : 0), hunk->old_lines,
+                                                       hunk->new_start - (hunk->new_lines > 0 ? 1 : 0),
+                                                       hunk->new_lines});
+    return 0;
+  };
+  std::vector<Hunk> found;
+  if (git_diff_buffers(before.text.data(), before.text.size(), nullptr, after.text.data(), after.text.size(), nullptr,
+                       &options, nullptr, nullptr, collect, nullptr, &found) != 0) {
+    throw Error("cannot compare two revisions of a file");
+  }
+  const int32_t old_base = before.line;
+  const int32_t new_base = after.line;
+  for (Hunk hunk : found) {
+    hunk.old_start += old_base;
+    hunk.new_start += new_base;
+    hunks.push_back({hunk, before.take(hunk.old_start, hunk.old_count), after.take(hunk.new_start, hunk.new_count)});
+  }
+}
+
+/// Diffs regions whose common start and end are already cut down to the margin.
+void diff_regions(Region before, Region after, std::vector<TextHunk>& hunks) {
+  if (const std::optional<Stretch> stretch = find_stretch(before.text, after.text)) {
+    const std::string_view same = before.text.substr(stretch->old_start, stretch->size);
+    const size_t begin = next_line(same, kMargin);
+    const size_t end = line_start(same, same.size() - kMargin);
+    if (begin < end) {
+      const size_t known = hunks.size();
+      diff_regions({before.text.substr(0, stretch->old_start + begin), before.line},
+                   {after.text.substr(0, stretch->new_start + begin), after.line}, hunks);
+      const int32_t skipped = count_lines(before.text.substr(0, stretch->old_start + end));
+      const int32_t shift =
+          hunks.size() > known ? hunks.back().new_end() - hunks.back().old_end() : after.line - before.line;
+      diff_regions({before.text.substr(stretch->old_start + end), before.line + skipped},
+                   {after.text.substr(stretch->new_start + end), before.line + skipped + shift}, hunks);
+      return;
+    }
+  }
+  run_xdiff(before, after, hunks);
+}
+
+}  // namespace
+
+int32_t count_lines(std::string_view text) {
+  int32_t lines = text.empty() || text.back() == '\n' ? 0 : 1;
+  // Blocks of a fixed size, which compilers turn into vector code.
+  for (; text.size() >= 2 * kBlock; text.remove_prefix(2 * kBlock)) {
+    uint8_t found = 0;
+    for (size_t i = 0; i < 2 * kBlock; ++i) found += text[i] == '\n' ? 1 : 0;
+    lines += found;
+  }
+  return lines + static_cast<int32_t>(std::ranges::count(text, '\n'));
+}
+
+std::vector<TextHunk> diff_lines(std::string_view before, std::string_view after) {
+  if (before == after) return {};
+  if (before.empty() || after.empty()) return {{{0, count_lines(before), 0, count_lines(after)}, before, after}};
+  const size_t same_head = common_head(before, after);
+  const size_t head = line_start(before, same_head - std::min(same_head, kMargin));
+  const size_t same_tail = common_tail(before.substr(same_head), after.substr(same_head));
+  const size_t tail = same_tail <= kMargin ? 0 : before.size() - next_line(before, before.size() - same_tail + kMargin);
+  const int32_t line = count_lines(before.substr(0, head));
+  std::vector<TextHunk> hunks;
+  diff_regions({before.substr(head, before.size() - head - tail), line},
+               {after.substr(head, after.size() - head - tail), line}, hunks);
+  return hunks;
+}
+
+}  // namespace tracevic

@@ -1,0 +1,70 @@
+#pragma once
+
+// Git's objects as values, and the parsers of their stored forms.
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "git/object_id.h"
+
+namespace tracevic {
+
+/// Texts are the stored bytes, which need not be UTF-8.
+struct Commit {
+  ObjectId id;
+  ObjectId tree;
+  std::vector<ObjectId> parents;
+  std::string author_name;
+  std::string author_email;
+  int64_t author_time = 0;
+  int author_zone = 0;  // Minutes east of UTC.
+  int64_t commit_time = 0;
+  std::string message;
+
+  /// The first paragraph on one line, as git's %s.
+  std::string subject() const;
+  /// The author date in ISO 8601, as git's %aI.
+  std::string date() const;
+  ObjectId first_parent() const { return parents.empty() ? ObjectId() : parents.front(); }
+  size_t bytes() const { return sizeof(Commit) + message.size() + author_name.size() + author_email.size(); }
+};
+using CommitPtr = std::shared_ptr<const Commit>;
+
+Commit parse_commit(const ObjectId& id, std::string_view stored);
+
+struct TreeEntry {
+  std::string name;
+  ObjectId id;
+  bool is_folder = false;
+};
+
+/// The folders and regular files of a tree. Symbolic links and submodules hold no lines and are left out.
+struct Tree {
+  std::vector<TreeEntry> entries;
+
+  const TreeEntry* find(std::string_view name) const;
+  size_t bytes() const { return entries.size() * (sizeof(TreeEntry) + 16); }
+};
+
+Tree parse_tree(std::string_view stored, size_t id_size);
+
+/// How a commit changed one regular file. An empty id means that no regular file had that path.
+struct Change {
+  std::string path;
+  ObjectId before;
+  ObjectId after;
+  bool executable = false;  // After the change.
+
+  bool operator==(const Change&) const = default;
+};
+
+/// One record of `git diff-tree --raw -z`, given its two fields.
+Change parse_change(std::string_view status, std::string_view path);
+
+/// The decimal number that `text` starts with, or 0.
+int64_t leading_number(std::string_view text);
+
+}  // namespace tracevic

@@ -1,0 +1,192 @@
+#include "git/process.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+#include <system_error>
+
+#include "base/error.h"
+#include "base/text.h"
+
+namespace tracevic {
+namespace {
+
+constexpr size_t kBufferSize = 1U << 15U;
+constexpr int kPipeSize = 1 << 20;
+
+[[noreturn]] void cannot_start(int reason) {
+  throw Error("cannot run git: " + std::generic_category().message(reason),
+              reason == ENOENT ? "install git and put it on PATH" : "");
+}
+
+/// The line of git's standard error that says why it stopped.
+std::string_view cause_in(std::string_view errors) {
+  std::string_view cause;
+  for (const std::string_view line : split(errors, '\n')) {
+    if (line.starts_with("fatal: ")) return trim(line.substr(7));
+    if (!trim(line).empty()) cause = trim(line);
+  }
+  return cause;
+}
+
+}  // namespace
+
+void GitProcess::Descriptor::reset() {
+  if (number_ >= 0) close(number_);
+  number_ = -1;
+}
+
+void GitProcess::Descriptor::adopt(int number) {
+  if (number < 0) cannot_start(errno);
+  number_ = number;
+}
+
+GitProcess::GitProcess(const std::vector<std::string>& arguments) {
+  // A socket, because a write to it can fail without raising SIGPIPE in the program that uses this library.
+  std::array<int, 2> ends{};
+  if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) cannot_start(errno);
+  Descriptor theirs;
+  theirs.adopt(ends[0]);
+  input_.adopt(ends[1]);
+  start(arguments, theirs.get());
+}
+
+GitProcess::GitProcess(const std::vector<std::string>& arguments, std::string_view input) {
+  Descriptor theirs;
+  theirs.adopt(memfd_create("git-input", MFD_CLOEXEC));
+  if (pwrite(theirs.get(), input.data(), input.size(), 0) != static_cast<ssize_t>(input.size())) cannot_start(errno);
+  start(arguments, theirs.get());
+}
+
+void GitProcess::start(const std::vector<std::string>& arguments, int input) {
+  std::array<int, 2> ends{};
+  if (pipe2(ends.data(), O_CLOEXEC) != 0) cannot_start(errno);
+  Descriptor theirs;
+  output_.adopt(ends[0]);
+  theirs.adopt(ends[1]);
+  fcntl(output_.get(), F_SETPIPE_SZ, kPipeSize);
+  errors_.adopt(memfd_create("git-errors", MFD_CLOEXEC));
+  buffer_.resize(kBufferSize);
+
+  std::vector<char*> words{const_cast<char*>("git")};
+  for (const std::string& argument : arguments) words.push_back(const_cast<char*>(argument.c_str()));
+  words.push_back(nullptr);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, theirs.get(), STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, errors_.get(), STDERR_FILENO);
+  const int failure = posix_spawnp(&pid_, "git", &actions, nullptr, words.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  if (failure != 0) cannot_start(failure);
+}
+
+GitProcess::~GitProcess() {
+  if (pid_ > 0) kill(pid_, SIGTERM);
+  wait();
+}
+
+void GitProcess::write(std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t sent = send(input_.get(), bytes.data(), bytes.size(), MSG_NOSIGNAL);
+    if (sent < 0 && errno != EINTR) fail();
+    if (sent > 0) bytes.remove_prefix(sent);
+  }
+}
+
+size_t GitProcess::receive(char* into, size_t size) {
+  ssize_t count = 0;
+  do {
+    count = ::read(output_.get(), into, size);
+  } while (count < 0 && errno == EINTR);
+  return count > 0 ? count : 0;
+}
+
+bool GitProcess::fill() {
+  std::memmove(buffer_.data(), buffer_.data() + begin_, end_ - begin_);
+  end_ -= begin_;
+  begin_ = 0;
+  if (end_ == buffer_.size()) buffer_.resize(2 * end_);
+  const size_t count = receive(buffer_.data() + end_, buffer_.size() - end_);
+  end_ += count;
+  return count > 0;
+}
+
+char GitProcess::peek() {
+  if (begin_ == end_ && !fill()) fail();
+  return buffer_[begin_];
+}
+
+std::string_view GitProcess::read_until(char end) {
+  while (true) {
+    const std::string_view unread(buffer_.data() + begin_, end_ - begin_);
+    if (const size_t size = unread.find(end); size != std::string_view::npos) {
+      begin_ += size + 1;
+      return unread.substr(0, size);
+    }
+    if (!fill()) fail();
+  }
+}
+
+std::string GitProcess::read(size_t size) {
+  std::string bytes(size, '\0');
+  size_t have = buffer_.copy(bytes.data(), std::min(size, end_ - begin_), begin_);
+  begin_ += have;
+  while (have < size) {
+    const size_t count = receive(bytes.data() + have, size - have);
+    if (count == 0) fail();
+    have += count;
+  }
+  return bytes;
+}
+
+void GitProcess::skip(size_t size) {
+  while (size > 0) {
+    peek();
+    const size_t count = std::min(size, end_ - begin_);
+    begin_ += count;
+    size -= count;
+  }
+}
+
+bool GitProcess::finished() {
+  if (begin_ < end_ || fill()) return false;
+  if (wait() != 0) fail();
+  return true;
+}
+
+std::string GitProcess::read_all() {
+  std::string bytes;
+  for (; !finished(); begin_ = end_) bytes.append(buffer_, begin_, end_ - begin_);
+  return bytes;
+}
+
+int GitProcess::wait() {
+  input_.reset();
+  output_.reset();
+  while (pid_ > 0 && waitpid(pid_, &status_, 0) < 0 && errno == EINTR) {
+  }
+  pid_ = -1;
+  return status_;
+}
+
+void GitProcess::fail() {
+  const int status = wait();
+  if (WIFSIGNALED(status)) throw Error(fmt::format("git was killed by signal {}", WTERMSIG(status)));
+  std::string errors(kBufferSize, '\0');
+  errors.resize(std::max<ssize_t>(0, pread(errors_.get(), errors.data(), errors.size(), 0)));
+  const std::string_view cause = cause_in(errors);
+  throw Error(cause.empty() ? fmt::format("git stopped with status {}", WEXITSTATUS(status))
+                            : fmt::format("git: {}", cause));
+}
+
+}  // namespace tracevic

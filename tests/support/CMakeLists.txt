@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(tracevic_test_support STATIC ${sources})
+tracevic_warnings(tracevic_test_support)
+target_include_directories(tracevic_test_support PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+target_link_libraries(tracevic_test_support PUBLIC tracevic_git)
