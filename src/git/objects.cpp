@@ -26,7 +26,7 @@ Signature parse_signature(std::string_view text) {
   signature.name = trim(take_until(text, '<'));
   signature.email = text.substr(0, text.find('>'));
   text = trim(text.substr(text.rfind('>') + 1));
-  signature.time = std::clamp<int64_t>(leading_number(take_until(text, ' ')), 0, kLastSecondOfYear9999);
+  signature.time = commit_time_in(take_until(text, ' '));
   if (text.size() == 5) {
     const int digits = static_cast<int>(leading_number(text.substr(1)));
     signature.zone = (digits / 100 * 60 + digits % 100) * (text[0] == '-' ? -1 : 1);
@@ -44,6 +44,10 @@ int64_t leading_number(std::string_view text) {
   int64_t number = 0;
   std::from_chars(text.data(), text.data() + text.size(), number);
   return number;
+}
+
+int64_t commit_time_in(std::string_view text) {
+  return std::clamp<int64_t>(leading_number(text), 0, kLastSecondOfYear9999);
 }
 
 std::string Commit::subject() const {

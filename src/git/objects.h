@@ -66,5 +66,7 @@ Change parse_change(std::string_view status, std::string_view path);
 
 /// The decimal number that `text` starts with, or 0.
 int64_t leading_number(std::string_view text);
+/// Seconds since 1970, held to dates that can be written.
+int64_t commit_time_in(std::string_view text);
 
 }  // namespace tracevic

@@ -1,0 +1,2 @@
+find_package(SQLite3 REQUIRED)
+tracevic_layer(history tracevic_git SQLite::SQLite3)

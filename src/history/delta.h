@@ -1,0 +1,82 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "git/line_diff.h"
+#include "git/repository.h"
+#include "history/lines.h"
+
+namespace tracevic {
+
+/// Names the difference between two blobs. An empty id stands for an empty file.
+struct DeltaKey {
+  ObjectId before;
+  ObjectId after;
+  /// A merge's deltas are large and mostly only renumber lines, so they are kept without their text.
+  bool with_text = true;
+
+  uint64_t hash() const;
+};
+
+/// All the lines that a delta removes, or all that it adds, hunk after hunk.
+struct Side {
+  Lines lines;
+  std::vector<int32_t> starts;  // Where each hunk's lines start, and where the last one's end.
+
+  int hunk_of(int index) const;
+};
+
+/// The hunks between two revisions of a file, with their text.
+class Delta {
+ public:
+  /// From what `compute_deltas` wrote. An empty record makes a delta that is not `readable`.
+  explicit Delta(std::string record);
+
+  /// False if one of the blobs could not be read.
+  bool readable() const { return !record_.empty(); }
+  const std::vector<Hunk>& hunks() const { return hunks_; }
+  /// The text is cut into tokens when first asked for.
+  const Side& removed() const;
+  const Side& added() const;
+  std::string_view removed_text() const { return removed_.text; }
+  std::string_view added_text() const { return added_.text; }
+
+  /// Where a line of the new revision stands among the hunks.
+  struct Place {
+    int hunk;      // The first hunk that ends after the line; may be past the last.
+    bool added;    // The line is in that hunk.
+    int old_line;  // If not added.
+  };
+  Place place_of(int new_line) const;
+  /// Converts between line numbers in the revisions and indices into `removed()` and `added()`.
+  int added_index(int hunk, int new_line) const { return added().starts[hunk] + new_line - hunks_[hunk].new_start; }
+  int old_line_of(int removed_index) const;
+  int new_line_of(int added_index) const;
+
+  size_t bytes() const { return sizeof(Delta) + 3 * record_.size(); }
+
+ private:
+  struct LazySide {
+    std::string_view text;
+    std::once_flag once;
+    Side side;
+  };
+  const Side& side(LazySide& lazy, int32_t Hunk::*count) const;
+
+  std::string record_;
+  std::vector<Hunk> hunks_;
+  mutable LazySide removed_, added_;
+};
+using DeltaPtr = std::shared_ptr<const Delta>;
+
+/// Diffs each pair and hands over its record, reading each blob once and keeping it only while a pair needs it.
+/// Keys in the order of a file's history, newest first, suit the way that git packs them.
+void compute_deltas(Repository& repository, std::span<const DeltaKey> keys,
+                    const std::function<void(size_t, std::string)>& receive);
+
+}  // namespace tracevic

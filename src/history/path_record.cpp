@@ -1,0 +1,127 @@
+#include "history/path_record.h"
+
+#include <algorithm>
+#include <numeric>
+
+#include "base/bytes.h"
+
+namespace tracevic {
+
+PathRecord PathRecord::parse(std::string_view record) {
+  ByteReader reader(record);
+  PathRecord path;
+  for (auto count = reader.value<uint32_t>(); count > 0; --count) {
+    const ObjectId blob = ObjectId::from_raw(reader.text());
+    path.versions.push_back({blob, reader.value<uint8_t>()});
+  }
+  path.commits = reader.array<CommitNumber>();
+  path.version_after = reader.array<int32_t>();
+  const auto is_known = [&](int32_t version) { return version >= kAbsent && version < std::ssize(path.versions); };
+  if (path.commits.size() != path.version_after.size() || !std::ranges::all_of(path.version_after, is_known) ||
+      std::ranges::adjacent_find(path.commits, std::greater_equal()) != path.commits.end()) {
+    throw DamagedData("a stored path history contradicts itself");
+  }
+  return path;
+}
+
+std::string PathRecord::record() const {
+  ByteWriter writer;
+  writer.value(static_cast<uint32_t>(versions.size()));
+  for (const Version& version : versions) {
+    writer.text(version.blob.raw());
+    writer.value(version.executable);
+  }
+  writer.array(commits);
+  writer.array(version_after);
+  return writer.bytes();
+}
+
+PathTimeline::PathTimeline(const CommitGraph& graph, const PathRecord& record) : graph_(graph), record_(record) {
+  const size_t count = std::ranges::lower_bound(record.commits, graph.size()) - record.commits.begin();
+  std::vector<std::pair<uint32_t, int>> by_begin;
+  by_begin.reserve(count);
+  for (size_t entry = 0; entry < count; ++entry)
+    by_begin.emplace_back(graph.interval(record.commits[entry]).begin, entry);
+  std::ranges::sort(by_begin);
+
+  std::vector<int> open;
+  const auto start_piece = [&](uint32_t start) {
+    piece_starts_.push_back(start);
+    piece_entries_.push_back(open.empty() ? kNone : open.back());
+  };
+  const auto close_up_to = [&](uint32_t place) {
+    while (!open.empty()) {
+      const uint32_t end = graph.interval(record.commits[open.back()]).end;
+      if (end > place) break;
+      open.pop_back();
+      start_piece(end);
+    }
+  };
+  start_piece(0);
+  for (const auto& [begin, entry] : by_begin) {
+    close_up_to(begin);
+    open.push_back(entry);
+    start_piece(begin);
+  }
+  close_up_to(graph.size());
+
+  sources_.resize(count, kNone);
+  for (int entry = 0; entry < count; ++entry) {
+    if (record.version_after[entry] == PathRecord::kAbsent) continue;
+    sources_[entry] = entry;
+    if (graph.parents(record.commits[entry]).size() < 2) continue;
+    const std::vector<int> parents = parents_of(entry);
+    const auto same = std::ranges::find(parents, record.version_after[entry],
+                                        [&](int parent) { return record.version_after[parent]; });
+    if (same != parents.end()) sources_[entry] = *same;
+  }
+}
+
+int PathTimeline::source_in(CommitNumber commit) const {
+  const auto after = std::ranges::upper_bound(piece_starts_, graph_.interval(commit).begin);
+  const int nearest = piece_entries_[after - piece_starts_.begin() - 1];
+  return nearest == kNone ? kNone : sources_[nearest];
+}
+
+std::vector<int> PathTimeline::parents_of(int entry) const {
+  std::vector<int> parents;
+  for (const CommitNumber parent : graph_.parents(record_.commits[entry])) {
+    if (const int source = source_in(parent); source != kNone) parents.push_back(source);
+  }
+  return parents;
+}
+
+ObjectId PathTimeline::blob_of(int entry) const {
+  const int32_t version = record_.version_after[entry];
+  return version == PathRecord::kAbsent ? ObjectId() : record_.versions[version].blob;
+}
+
+PathLog PathTimeline::log(CommitNumber commit) const {
+  const int head = source_in(commit);
+  if (head == kNone) return {};
+  std::vector<PathRevision> revisions(head + 1);
+  std::vector<bool> reached(head + 1);
+  reached[head] = true;
+  for (int entry = head; entry >= 0; --entry) {
+    if (!reached[entry]) continue;
+    const CommitNumber number = record_.commits[entry];
+    revisions[entry] = {graph_.id(number), blob_of(entry), graph_.time(number), graph_.parents(number).size() > 1,
+                        parents_of(entry)};
+    for (const int parent : revisions[entry].parents) reached[parent] = true;
+  }
+  return make_path_log(std::move(revisions), head);
+}
+
+std::vector<DeltaKey> PathTimeline::delta_keys(CommitNumber first) const {
+  std::vector<DeltaKey> keys;
+  for (int entry = static_cast<int>(sources_.size()) - 1; entry >= 0 && record_.commits[entry] >= first; --entry) {
+    const bool is_merge = graph_.parents(record_.commits[entry]).size() > 1;
+    if (is_merge && sources_[entry] != entry) continue;
+    const std::vector<int> parents = parents_of(entry);
+    if (parents.empty()) keys.push_back(delta_key({}, blob_of(entry), is_merge));
+    for (const int parent : parents) keys.push_back(delta_key(blob_of(parent), blob_of(entry), is_merge));
+  }
+  return keys;
+}
+
+}  // namespace tracevic

@@ -1,0 +1,127 @@
+#include "history/predecessor.h"
+
+#include <algorithm>
+
+#include "base/hash.h"
+#include "base/keep_best.h"
+#include "git/path.h"
+
+namespace tracevic {
+namespace {
+
+constexpr size_t kMostDonors = 12;
+constexpr size_t kMostOriginals = 4;
+constexpr size_t kMostSiblingFolders = 3;
+// The share of the new file that its predecessor must account for.
+constexpr float kLeastMoved = 0.4F;
+constexpr float kLeastCopied = 0.6F;
+
+/// The share of `text`, by the weight of its code, whose lines `source` has too.
+float share_found(const Lines& text, const Lines& source) {
+  std::vector<uint32_t> hashes(source.size());
+  for (int line = 0; line < source.size(); ++line) hashes[line] = source.hash(line);
+  std::ranges::sort(hashes);
+  float found = 0;
+  float total = 0;
+  for (int line = 0; line < text.size(); ++line) {
+    const float weight = text.is_code(line) ? total_weight(text.tokens(line)) : 0;
+    total += weight;
+    if (weight > 0 && std::ranges::binary_search(hashes, text.hash(line))) found += weight;
+  }
+  return total > 0 ? found / total : 0;
+}
+
+/// The files of `parent` that a new file is most likely a copy of: those beside it, or if its folder is new, those in
+/// the folder above and in its siblings.
+std::vector<Predecessor> likely_originals(Repository& repository, const ObjectId& parent, std::string_view path) {
+  std::vector<std::string> folders{std::string(folder_of(path))};
+  if (!repository.folder(parent, folders.front())) {
+    const std::string_view above = folder_of(folder_of(path));
+    const std::shared_ptr<const Tree> tree = repository.folder(parent, above);
+    if (!tree) return {};
+    folders.clear();
+    for (const TreeEntry& entry : tree->entries) {
+      if (entry.is_folder) folders.push_back(join_path(above, entry.name));
+    }
+    keep_best(folders, kMostSiblingFolders,
+              [&](const std::string& folder) { return path_affinity(folder, folder_of(path)); });
+    folders.emplace_back(above);
+  }
+  std::vector<Predecessor> files;
+  for (const std::string& folder : folders) {
+    for (const std::shared_ptr<const Tree> tree = repository.folder(parent, folder);
+         const TreeEntry& entry : tree->entries) {
+      if (entry.is_folder || extension_of(entry.name) != extension_of(path)) continue;
+      files.push_back({join_path(folder, entry.name), entry.id, true});
+    }
+  }
+  return files;
+}
+
+/// The one of `files` whose `lines` account for most of `text`, if that is at least `least`.
+Predecessor best_source(const Lines& text, std::span<const Predecessor> files, std::span<const DeltaPtr> deltas,
+                        const Side& (Delta::*lines)() const, float least) {
+  Predecessor best;
+  for (size_t i = 0; i < files.size(); ++i) {
+    const float share = share_found(text, (*deltas[i].*lines)().lines);
+    if (share <= least) continue;
+    least = share;
+    best = files[i];
+  }
+  return best;
+}
+
+Predecessor search(History& history, const Commit& commit, const ObjectId& parent, std::string_view path,
+                   const ObjectId& blob) {
+  const ChangesPtr changes = history.changes(commit, parent);
+  std::vector<Predecessor> files;
+  for (const Change& change : changes->files) {
+    if (change.before == blob && change.path != path) files.push_back({change.path, blob, false});
+  }
+  const auto affinity = [&](const Predecessor& file) {
+    return path_affinity(file.path, path) + (file.blob == blob ? 9 : 0);
+  };
+  keep_best(files, 1, affinity);
+  if (!files.empty()) return files.front();
+
+  const DeltaPtr creation = history.delta({{}, blob});
+  std::vector<DeltaKey> keys;
+  for (const Change* change : likely_donors(history, *changes, path, kMostDonors)) {
+    files.push_back({change->path, change->before, false});
+    keys.push_back({change->before, change->after});
+  }
+  Predecessor moved = best_source(creation->added().lines, files, history.deltas(keys), &Delta::removed, kLeastMoved);
+  if (!moved.path.empty()) return moved;
+
+  files = likely_originals(history.repository(), parent, path);
+  keep_best(files, kMostOriginals, affinity);
+  keys.clear();
+  for (const Predecessor& file : files) keys.push_back({{}, file.blob});
+  return best_source(creation->added().lines, files, history.deltas(keys), &Delta::added, kLeastCopied);
+}
+
+}  // namespace
+
+std::vector<const Change*> likely_donors(History& history, const Changes& changes, std::string_view path, size_t most) {
+  // Code moves between sources and headers, and otherwise stays in its kind of file.
+  const auto family = [&](std::string_view file) {
+    return history.shared().is_source(file) ? "source" : extension_of(file);
+  };
+  std::vector<const Change*> donors;
+  for (const Change& change : changes.files) {
+    if (!change.before || change.path == path) continue;
+    if (family(change.path) == family(path) || (!change.after && stem_of(change.path) == stem_of(path)))
+      donors.push_back(&change);
+  }
+  keep_best(donors, most,
+            [&](const Change* change) { return path_affinity(change->path, path) + (change->after ? 0 : 1); });
+  return donors;
+}
+
+std::shared_ptr<const Predecessor> find_predecessor(History& history, const Commit& commit, const ObjectId& parent,
+                                                    std::string_view path, const ObjectId& blob) {
+  const uint64_t key = hash_mix(hash_mix(hash_text(path), commit.id.hash()), parent.hash());
+  return history.predecessors().get(key, [&] { return search(history, commit, parent, path, blob); });
+}
+
+}  // namespace tracevic

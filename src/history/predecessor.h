@@ -1,0 +1,14 @@
+#pragma once
+
+#include "history/history.h"
+
+namespace tracevic {
+
+/// The file in `parent` that `commit` renamed, split or copied to make the new file at `path`, which holds `blob`.
+std::shared_ptr<const Predecessor> find_predecessor(History& history, const Commit& commit, const ObjectId& parent,
+                                                    std::string_view path, const ObjectId& blob);
+
+/// Up to `most` of the other files that `changes` took lines out of, those named most like `path` first.
+std::vector<const Change*> likely_donors(History& history, const Changes& changes, std::string_view path, size_t most);
+
+}  // namespace tracevic
