@@ -1,0 +1,123 @@
+#include "model/commit_batch.h"
+
+#include <numeric>
+
+#include "model/positions.h"
+
+namespace tracevic {
+namespace {
+
+// Keeps logarithms and quotients of scores finite.
+constexpr float kLeastScore = 1e-6F;
+constexpr int kScoreColumns = 3;
+
+/// Sorts links or nodes by choice, leaving out those whose line or candidate does not go on.
+Grouping by_choice(const auto& items, const Input& input, const RankedLines& ranked) {
+  Index choices(input.candidates.size(), -1);
+  for (int choice = 0; choice < ranked.candidates.size(); ++choice) choices[ranked.candidates[choice]] = choice;
+  Index keys;
+  keys.reserve(items.size());
+  for (const auto& item : items) {
+    keys.push_back(item.candidate >= 0 && ranked.kept[item.line] ? choices[item.candidate] : -1);
+  }
+  return group_by(keys, static_cast<int>(ranked.candidates.size()) + 1);
+}
+
+void append(Segments& all, const Segments& more) {
+  for (int run = 0; run < more.count(); ++run) all.add(more.length(run));
+}
+
+void write_table(const Scaling& scaling, const Input& input, const Index& candidates, Matrix table) {
+  const int width = scaling.columns(kCandidatePart);
+  const int none = table.rows() - 1;
+  std::vector<float> maxima(width);
+  for (int choice = 0; choice < none; ++choice) {
+    const float* row = table.row(choice);
+    scaling.write(input, kCandidatePart, candidates[choice], table.row(choice));
+    for (int i = 0; i < width; ++i) maxima[i] = choice == 0 ? row[i] : std::max(maxima[i], row[i]);
+  }
+  std::fill_n(table.row(none), width, 0.0F);
+  for (int choice = 0; choice <= none; ++choice) {
+    float* row = table.row(choice);
+    // Halved, because a maximum lies a few deviations above the mean.
+    for (int i = 0; i < width; ++i) row[width + i] = (row[i] - maxima[i]) / 2;
+    *scaling.write(input, kFixPart, 0, row + 2 * width) = choice == none ? 1 : 0;
+  }
+}
+
+void write_links(const Scaling& scaling, const Input& input, const RankedLines& ranked, const Index& links, int row,
+                 CommitBatch& batch) {
+  if (links.empty()) return;
+  const float sum = std::accumulate(ranked.scores.begin(), ranked.scores.end(), 0.0F);
+  const float best = std::ranges::max(ranked.scores);
+  for (const int link : links) {
+    const int line = input.links[link].line;
+    const float score = ranked.scores[line];
+    float* out = scaling.write(input, kLinePart, line, scaling.write(input, kLinkPart, link, batch.links.row(row)));
+    std::ranges::copy(std::array<float, kScoreColumns>{score, score / sum, score / best}, out);
+    *batch.link_scores.row(row) = score;
+    *batch.link_shares.row(row++) = score / sum;
+  }
+}
+
+void write_nodes(const Input& input, const RankedLines& ranked, const Index& nodes, CommitBatch& batch) {
+  for (const int node : nodes) {
+    const int row = static_cast<int>(batch.node_queries.size());
+    std::copy_n(ranked.nodes.row(node), batch.nodes.columns(), batch.nodes.row(row));
+    *batch.node_priors.row(row) = std::log(ranked.scores[input.nodes[node].line]);
+    batch.node_queries.push_back(input.nodes[node].corresponds ? 1 : 0);
+  }
+}
+
+}  // namespace
+
+RankedLines::RankedLines(const Input& input, Matrix node_encodings, std::span<const float> line_logits, int top_lines)
+    : nodes(std::move(node_encodings)), kept(line_logits.size(), true) {
+  for (const float logit : line_logits) scores.push_back(std::max(sigmoid(logit), kLeastScore));
+  if (top_lines > 0) {
+    Index order(scores.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, std::greater(), [&](int line) { return line_logits[line]; });
+    for (int place = top_lines; place < order.size(); ++place) kept[order[place]] = false;
+  }
+  std::vector<bool> goes_on(input.candidates.size(), true);
+  for (const Input::Link& link : input.links) goes_on[link.candidate] = false;
+  for (const Input::Link& link : input.links) {
+    if (kept[link.line]) goes_on[link.candidate] = true;
+  }
+  for (int candidate = 0; candidate < goes_on.size(); ++candidate) {
+    if (goes_on[candidate]) candidates.push_back(candidate);
+  }
+}
+
+CommitBatch pack_commits(const NetworkConfig& config, const Scaling& scaling, Inputs inputs,
+                         std::span<const RankedLines* const> ranked) {
+  CommitBatch batch;
+  std::vector<Grouping> links;
+  std::vector<Grouping> nodes;
+  Index positions;
+  for (size_t i = 0; i < inputs.size(); ++i) {
+    batch.choices.add(static_cast<int>(ranked[i]->candidates.size()) + 1);
+    for (const int candidate : ranked[i]->candidates) positions.push_back(inputs[i]->candidates[candidate].position);
+    positions.push_back(0);
+    append(batch.choice_links, links.emplace_back(by_choice(inputs[i]->links, *inputs[i], *ranked[i])).groups);
+    append(batch.choice_nodes, nodes.emplace_back(by_choice(inputs[i]->nodes, *inputs[i], *ranked[i])).groups);
+  }
+  batch.positions = encode_positions(positions, config.encoder.position_width);
+  batch.table = Matrix(batch.choices.rows(), 2 * scaling.columns(kCandidatePart) + scaling.columns(kFixPart) + 1);
+  batch.links =
+      Matrix(batch.choice_links.rows(), scaling.columns(kLinkPart) + scaling.columns(kLinePart) + kScoreColumns);
+  batch.link_scores = Matrix(batch.links.rows(), 1);
+  batch.link_shares = Matrix(batch.links.rows(), 1);
+  batch.nodes = Matrix(batch.choice_nodes.rows(), config.encoder.width);
+  batch.node_priors = Matrix(batch.nodes.rows(), 1);
+  for (int i = 0; i < inputs.size(); ++i) {
+    const int first = batch.choices.starts[i];
+    write_table(scaling, *inputs[i], ranked[i]->candidates, batch.table.slice(first, batch.choices.length(i)));
+    write_links(scaling, *inputs[i], *ranked[i], links[i].order, batch.choice_links.starts[first], batch);
+    write_nodes(*inputs[i], *ranked[i], nodes[i].order, batch);
+  }
+  return batch;
+}
+
+}  // namespace tracevic

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+#include <string>
+
+#include "model/ops.h"
+
+namespace tracevic {
+
+/// Layers that own weights. A layer asks the back end for its weights by name and shape as it runs, so the forward
+/// pass is the only list of them: training creates them on first use, and inference checks them.
+template <TensorOps Ops>
+class Layers {
+ public:
+  using Tensor = typename Ops::Tensor;
+
+  Layers(Ops& ops, std::string prefix) : ops_(ops), prefix_(std::move(prefix)) {}
+
+  const std::string& prefix() const { return prefix_; }
+
+  Layers within(const std::string& name, int number) const {
+    return {ops_, prefix_ + name + "." + std::to_string(number) + "."};
+  }
+
+  Tensor linear(const std::string& name, const Tensor& x, int width, float gain = 1) const {
+    const Init init{.deviation = gain / std::sqrt(2.0F * std::max(x.columns(), 1))};
+    const Tensor& weight = ops_.weight(prefix_ + name + ".weight", width, x.columns(), init);
+    return ops_.linear(x, weight, ops_.weight(prefix_ + name + ".bias", 1, width, {}));
+  }
+
+  /// `count` linear layers with GELU and dropout between them.
+  Tensor perceptron(const std::string& name, Tensor x, int hidden, int width, int count = 2) const {
+    for (int layer = 1; layer < count; ++layer) {
+      x = ops_.dropout(ops_.gelu(linear(name + "." + std::to_string(layer), x, hidden)));
+    }
+    return linear(name, x, width);
+  }
+
+  Tensor normalize(const std::string& name, const Tensor& x, float epsilon = 1e-5F) const {
+    return ops_.normalize(x, ops_.weight(prefix_ + name + ".weight", 1, x.columns(), {.mean = 1}),
+                          ops_.weight(prefix_ + name + ".bias", 1, x.columns(), {}), epsilon);
+  }
+
+  /// Rows of a learned table.
+  Tensor embed(const std::string& name, const Index& index, int rows, int width, float deviation = 0) const {
+    return ops_.gather(ops_.weight(prefix_ + name + ".weight", rows, width, {.deviation = deviation}), index);
+  }
+
+  Tensor self_attention(const std::string& name, const Tensor& x, const Segments& runs, int heads) const {
+    const Tensor query = linear(name + ".query", x, x.columns());
+    const Tensor key = linear(name + ".key", x, x.columns());
+    return ops_.attention(query, key, linear(name + ".value", x, x.columns()), runs, heads);
+  }
+
+  Tensor mean(const Tensor& x, const Segments& runs) const {
+    Matrix parts(runs.count(), 1);
+    for (int run = 0; run < runs.count(); ++run) *parts.row(run) = 1.0F / std::max(runs.length(run), 1);
+    return ops_.multiply(ops_.pool(x, runs, Pooling::kSum), ops_.input(parts));
+  }
+
+ private:
+  Ops& ops_;
+  std::string prefix_;
+};
+
+void assert_shape(const auto& x, size_t rows, int columns) {
+  if (x.rows() != rows || x.columns() != columns) throw std::logic_error("a tensor has an unexpected shape");
+}
+
+}  // namespace tracevic
