@@ -1,0 +1,45 @@
+#pragma once
+
+#include <map>
+#include <memory>
+
+#include "train/loss.h"
+#include "train/torch_model.h"
+
+namespace tracevic {
+
+/// What differs between the two stages of training.
+class Objective {
+ public:
+  /// The network's answer to one batch.
+  struct Pass {
+    std::vector<TorchTensor> logits;       // One column for each member, the cases one after another.
+    std::vector<std::vector<bool>> right;  // For each case, a truth for each of its logits.
+  };
+
+  virtual ~Objective() = default;
+
+  /// The weights that this stage trains, with their learning rates.
+  virtual std::map<std::string, float> rates() const = 0;
+
+  /// `batch` holds indices of training cases.
+  virtual Pass run(std::span<const int> batch, Random& random) = 0;
+
+  virtual Loss loss(std::span<const float> logits, const std::vector<bool>& right) const = 0;
+
+  /// The share of a validation set's cases in which the first line, or the first candidate, is right.
+  virtual double hit_rate(size_t set) = 0;
+};
+
+struct TrainingData {
+  Cases training;
+  std::vector<NamedCases> validation;
+};
+
+/// The objectives refer to their arguments.
+std::unique_ptr<Objective> line_objective(TorchModel& model, const Settings& settings, const TrainingData& data);
+
+/// Runs the first stage over all the data once, since it no longer changes.
+std::unique_ptr<Objective> commit_objective(TorchModel& model, const Settings& settings, const TrainingData& data);
+
+}  // namespace tracevic

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "model/model_file.h"
+#include "train/settings.h"
+
+namespace tracevic {
+
+/// A model to train from nothing on examples with these features. It has no weights but a pretrained encoder's.
+ModelFile blank_model(const Settings& settings, const FeatureNames& offered);
+
+/// Gives `model` the RoBERTa encoder in a Hugging Face folder: config.json, vocab.json, merges.txt, model.safetensors.
+void load_pretrained(const std::filesystem::path& folder, ModelFile& model);
+
+}  // namespace tracevic

@@ -1,0 +1,206 @@
+#include "train/fit.h"
+
+#include <gmock/gmock.h>
+
+#include "model/random_model.h"
+#include "model/safetensors.h"
+#include "train/calibrate.h"
+#include "train/sampling.h"
+
+namespace tracevic {
+namespace {
+
+using namespace testing;
+
+std::vector<Example> planted(int first, int count) {
+  std::vector<Example> examples;
+  for (int seed = first; seed < first + count; ++seed) examples.push_back(planted_example(seed));
+  return examples;
+}
+
+class Training : public FolderTest {
+ protected:
+  Training() {
+    start_torch(1);
+    std::vector<Example> examples = planted(100, 42);
+    std::ranges::copy(varied_examples(), std::back_inserter(examples));
+    write_examples(folder_ / "train", examples);
+    options_.graphs = {folder_ / "train"};
+    options_.output = folder_ / "model";
+    options_.log = [&](const std::string& line) { log_.push_back(line); };
+    settings_.network = small_config();
+    settings_.lines.epochs = settings_.commits.epochs = 2;
+    settings_.training.batch = 16;
+  }
+
+  std::string fitted_bytes() {
+    log_.clear();
+    fit(options_);
+    return read_file(options_.output);
+  }
+
+  void interrupt_after(const std::string& title) const {
+    FitOptions options = options_;
+    options.log = [&](const std::string& line) {
+      if (line.starts_with(title)) throw std::runtime_error("interrupted");
+    };
+    EXPECT_THAT([&] { fit(options); }, ThrowsMessage<std::runtime_error>(StrEq("interrupted")));
+  }
+
+  FitOptions options_;
+  Settings& settings_ = options_.settings;
+  std::vector<std::string> log_;
+};
+
+TEST_F(Training, LearnsAPlantedRuleThatNeedsBothStages) {
+  write_examples(folder_ / "train", planted(100, 600));
+  const std::vector<Example> unseen = planted(1000, 100);
+  options_.device = start_torch(1);
+  settings_.lines = settings_.commits = {5, 0.01F, 0.05F};
+  settings_.training.token_dropout = 0.1F;
+  const Model model = Model::parse(fitted_bytes(), names_of());
+  int right = 0;
+  for (const Example& example : unseen) {
+    const Scores scores = model.score(example.sample, Kind::kBug);
+    right += (example.inducing.empty() ? scores.none : scores.candidates[example.inducing[0]]) > 0.5;
+  }
+  EXPECT_GE(right, 95);
+}
+
+TEST_F(Training, ResumesToTheSameModelFromAnyEpoch) {
+  const std::string whole = fitted_bytes();
+  for (const char* title : {"lines epoch 1", "lines epoch 2", "commits epoch 1", "commits epoch 2"}) {
+    interrupt_after(title);
+    EXPECT_TRUE(fitted_bytes() == whole) << title;
+    EXPECT_THAT(log_, AllOf(Contains(StartsWith("resuming")), Not(Contains(StartsWith(title)))));
+    EXPECT_FALSE(std::filesystem::exists(folder_ / "model.checkpoint"));
+  }
+  interrupt_after("lines epoch 1");
+  settings_.training.seed = 2;
+  EXPECT_FALSE(fitted_bytes() == whole);
+  EXPECT_THAT(log_, Contains("starting over: the checkpoint is of other settings or data"));
+}
+
+TEST_F(Training, TakesEveryKindOfNetworkAndBatchesWithNothingInThem) {
+  write_examples(folder_ / "train", varied_examples());
+  settings_.training.batch = settings_.lines.epochs = settings_.commits.epochs = 1;
+  std::vector<NetworkConfig> configs = varied_configs();
+  configs.back() = small_config();
+  configs.back().inputs.without_groups = {"a", "b"};
+  for (const NetworkConfig& config : configs) {
+    settings_.network = config;
+    EXPECT_GT(Model::parse(fitted_bytes(), names_of()).score(planted_example(1).sample, Kind::kBug).none, 0);
+  }
+  EXPECT_EQ(ModelFile::load(options_.output).names, FeatureNames{});
+  settings_.network.inputs.without_groups = {"c"};
+  EXPECT_THROW(fit(options_), Misuse);
+}
+
+TEST_F(Training, FineTunesTheCommitRankersOverAFrozenEncoder) {
+  const ModelFile before = random_model();
+  options_.from = folder_ / "before";
+  write_file(options_.from, before.serialize());
+  settings_.network = {};
+  settings_.lines.epochs = 0;
+  fit(options_);
+  for (const auto& [name, weight] : ModelFile::load(options_.output).weights) {
+    EXPECT_EQ(values_of(weight) != values_of(before.weights.at(name)), name.starts_with(kCommitPrefix)) << name;
+  }
+}
+
+TEST_F(Training, TrainsOnlyTheTopLayersOfAPretrainedEncoder) {
+  const ModelFile source = random_model(with_tiny_roberta(small_config()));
+  Safetensors encoder;
+  for (const auto& [name, weight] : source.weights) {
+    if (name.starts_with(kRobertaPrefix)) encoder.tensors[name.substr(std::strlen(kRobertaPrefix))] = weight;
+  }
+  write_file(folder_ / "model.safetensors", encoder.serialize());
+  write_file(folder_ / "vocab.json", source.vocabulary);
+  write_file(folder_ / "merges.txt", source.merges);
+  write_file(folder_ / "config.json", R"({"model_type": "roberta", "hidden_act": "gelu", "num_hidden_layers": 2,
+      "hidden_size": 8, "num_attention_heads": 2, "intermediate_size": 12, "vocab_size": 264, "pad_token_id": 1,
+      "max_position_embeddings": 18, "type_vocab_size": 1, "layer_norm_eps": 1e-05})");
+  settings_.network.encoder.tokens = 16;
+  settings_.pretrained = {folder_, 1, 1e-3F};
+  fit(options_);
+  const ModelFile trained = ModelFile::load(options_.output);
+  for (const auto& [name, weight] : encoder.tensors) {
+    const bool changed = values_of(weight) != values_of(trained.weights.at(kRobertaPrefix + name));
+    EXPECT_EQ(changed, name.starts_with("encoder.layer.1.")) << name;
+  }
+  EXPECT_GT(Model::load(options_.output, names_of()).score(planted_example(1).sample, Kind::kBug).none, 0);
+
+  encoder.tensors.erase("embeddings.LayerNorm.bias");
+  write_file(folder_ / "model.safetensors", encoder.serialize());
+  EXPECT_THAT([&] { fit(options_); }, ThrowsMessage<Error>(HasSubstr("LayerNorm.bias' is missing")));
+}
+
+TEST_F(Training, ScoresEachCaseOnceOverTheFoldsAndExcludedProjectsApart) {
+  options_.folds = 3;
+  settings_.sampling.exclude_projects = {"project1"};
+  const auto tallies = fit(options_);
+  ASSERT_THAT(tallies, ElementsAre(Key("cross-validation"), Key("excluded")));
+  EXPECT_THAT(tallies[0].second.json(), StartsWith(R"({"cases": 32,)"));
+  EXPECT_THAT(tallies[1].second.json(), StartsWith(R"({"cases": 16,)"));
+}
+
+TEST_F(Training, CapsEachProjectInAnEpochAndWeightsOldCases) {
+  const ModelFile file = random_model();
+  CaseStore store(file);
+  const Cases cases = store.load(options_.graphs);
+  Random random(1);
+  std::map<std::string, int> drawn;
+  for (const int index : draw_epoch(cases, {.project_cap = 5}, random)) ++drawn[cases[index]->project];
+  EXPECT_THAT(drawn, ElementsAre(Pair("project0", 5), Pair("project1", 5), Pair("project2", 5)));
+  EXPECT_FLOAT_EQ(case_weight(*cases[0], {.old_weight = 3, .old_days = 2 * cases[0]->age_days}), 2);
+}
+
+TEST_F(Training, CalibrationRecoversTheShiftThatDrewTheAnswers) {
+  ModelFile file = random_model();
+  const Calibration truth{0.5, 1, {"b.candidate1"}, {2}};
+  file.calibrations[0] = truth;
+  const Model oracle = Model::parse(file.serialize(), names_of());
+  std::vector<Example> examples = planted(0, 1500);
+  Random random(1);
+  for (Example& example : examples) {
+    const Scores scores = oracle.score(example.sample, Kind::kVulnerability);
+    example.inducing.clear();
+    float left = random.unit();
+    for (int i = 0; i < scores.candidates.size() && example.inducing.empty(); ++i) {
+      if ((left -= scores.candidates[i]) < 0) example.inducing = {i};
+    }
+  }
+  write_examples(folder_ / "train", examples);
+  write_file(folder_ / "model", file.serialize());
+
+  const CalibrateOutcome outcome =
+      calibrate({folder_ / "model", folder_ / "out", options_.graphs, Kind::kBug, truth.features});
+  EXPECT_GT(outcome.cross_validated.hit_rate(1), outcome.before.hit_rate(1));
+  const auto stored = ModelFile::load(folder_ / "out").calibrations;
+  EXPECT_NEAR(stored[1].temperature, truth.temperature, 0.1);
+  EXPECT_NEAR(stored[1].none_bias, truth.none_bias, 0.3);
+  EXPECT_THAT(stored[1].shifts, ElementsAre(FloatNear(2, 0.3)));
+  EXPECT_EQ(stored[0].shifts, truth.shifts);
+}
+
+TEST_F(Training, TheProgramTellsSuccessFailureAndMisuseApart) {
+  const auto run = [&](const std::string& arguments) {
+    const std::string command =
+        fmt::format("cd '{}' && '{}' {} >out 2>err", folder_.string(), TRACEVIC_TRAIN, arguments);
+    const int status = std::system(command.c_str());
+    return WEXITSTATUS(status);
+  };
+  write_file(folder_ / "a.toml", "lines.epochs = 1\ncommits.epochs = 1\n");
+  EXPECT_EQ(run("fit a.toml --validate train train -o model --set commits.members=1 --threads 1"), 0);
+  EXPECT_THAT(read_file(folder_ / "out"), StartsWith("{\n  \"train\": {\"cases\": 48, \"hit@1\": "));
+  EXPECT_THAT(read_file(folder_ / "err"), ContainsRegex("commits epoch 1/1 .* train hit@1"));
+  EXPECT_EQ(run("calibrate model --kind bug train -o model --threads 1"), 0);
+  EXPECT_EQ(run("fit a.toml a.toml -o model"), 1);
+  EXPECT_EQ(read_file(folder_ / "err"),
+            "error: a.toml is not a graph file\nhint: write it again with `tracevic extract`\n");
+  EXPECT_EQ(run("fit a.toml train -o model --set width=1"), 2);
+  EXPECT_EQ(run("fit a.toml"), 2);
+}
+
+}  // namespace
+}  // namespace tracevic
