@@ -1,0 +1,151 @@
+// usage: parse_rate CASES REPOS [--verbose]
+//
+// Builds the graph of each function that the cases' fixes touch, as it was before the fix, and reports how many parse
+// and how fast. --verbose lists the functions that do not parse and the deleted code that no definition covers.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <ctime>
+#include <map>
+#include <nlohmann/json.hpp>
+
+#include "base/file.h"
+#include "base/text.h"
+#include "code/code_graph.h"
+#include "code/outline.h"
+#include "git/line_diff.h"
+#include "git/path.h"
+#include "git/repository.h"
+
+namespace tracevic {
+namespace {
+
+/// Of this thread's CPU, so that other load on the machine matters little.
+double microseconds() {
+  timespec now{};
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+  return static_cast<double>(now.tv_sec) * 1e6 + static_cast<double>(now.tv_nsec) / 1e3;
+}
+
+struct Tally {
+  std::vector<double> graph_times;
+  int parsed = 0;
+  int read_headers = 0;
+  size_t function_lines = 0;
+  size_t outline_bytes = 0;
+  double outline_time = 0;
+};
+
+/// Looks in each folder above the source and in its include/.
+BlobPtr find_header(Repository& repository, const ObjectId& commit, std::string_view source, std::string_view operand) {
+  for (std::string_view folder = folder_of(source);; folder = folder_of(folder)) {
+    for (const std::string& place : {std::string(folder), join_path(folder, "include")}) {
+      const ObjectId id = repository.file(commit, join_path(place, operand));
+      if (id != ObjectId()) return repository.blob(id);
+    }
+    if (folder.empty()) return nullptr;
+  }
+}
+
+bool touches(const Hunk& hunk, const Definition& definition) {
+  return hunk.old_start <= definition.last_line && hunk.old_end() > definition.first_line;
+}
+
+void list_uncovered(const std::vector<TextHunk>& hunks, const std::vector<Definition>& definitions,
+                    const std::string& place) {
+  for (const TextHunk& hunk : hunks) {
+    const auto covers = [&](const Definition& definition) { return touches(hunk, definition); };
+    if (hunk.removed.find(";\n") != std::string_view::npos && std::ranges::none_of(definitions, covers)) {
+      fmt::print("{} line {}: in no definition\n", place, hunk.old_start + 1);
+    }
+  }
+}
+
+void measure_file(Repository& repository, const ObjectId& parent, const Change& change, bool verbose, Tally& tally) {
+  const Language* language = language_of(change.path);
+  if (language == nullptr || change.before == ObjectId()) return;
+  const BlobPtr before = repository.blob(change.before);
+  const BlobPtr after = change.after == ObjectId() ? std::make_shared<std::string>() : repository.blob(change.after);
+  if (!before || !after) return;
+  const std::vector<TextHunk> hunks = diff_lines(*before, *after);
+  const std::vector<std::string_view> lines = split(*before, '\n');
+  const std::string place = fmt::format("{}:{}", parent.hex(), change.path);
+
+  double start = microseconds();
+  const std::vector<Definition> definitions = outline(*before);
+  tally.outline_time += microseconds() - start;
+  tally.outline_bytes += before->size();
+  if (verbose) list_uncovered(hunks, definitions, place);
+
+  for (const Definition& function : definitions) {
+    const auto touched = [&](const Hunk& hunk) { return touches(hunk, function); };
+    if (function.kind != Definition::Kind::kFunction || std::ranges::none_of(hunks, touched)) continue;
+    bool read_headers = false;
+    const MacroContext macros(before, [&](std::string_view operand) {
+      read_headers = true;
+      return find_header(repository, parent, change.path, operand);
+    });
+    const std::string_view text(lines[function.first_line].begin(), lines[function.last_line].end());
+    start = microseconds();
+    const CodeGraph graph = build_code_graph(text, *language, macros);
+    tally.graph_times.push_back(microseconds() - start);
+    tally.parsed += static_cast<int>(graph.parsed);
+    tally.read_headers += static_cast<int>(read_headers);
+    tally.function_lines += function.last_line - function.first_line + 1;
+    if (verbose && !graph.parsed) {
+      fmt::print("{} line {}: {}: {}\n", place, function.first_line + 1, function.name, graph.limit);
+    }
+  }
+}
+
+void report(const std::string& name, Tally& tally) {
+  std::vector<double>& times = tally.graph_times;
+  if (times.empty()) return;
+  std::ranges::sort(times);
+  double total = 0;
+  for (const double time : times) total += time;
+  const auto count = static_cast<double>(times.size());
+  fmt::print("{}: {} of {} parse ({:.1f}%), {} read headers; {:.0f} lines, median {:.0f} us, mean {:.0f} us; ", name,
+             tally.parsed, times.size(), 100 * tally.parsed / count, tally.read_headers,
+             static_cast<double>(tally.function_lines) / count, times[times.size() / 2], total / count);
+  fmt::print("outline {:.0f} MB/s\n", static_cast<double>(tally.outline_bytes) / tally.outline_time);
+}
+
+void run(const std::filesystem::path& cases, const std::filesystem::path& repos, bool verbose) {
+  std::map<std::string, std::vector<std::string>> fixes;
+  const std::string text = read_file(cases);
+  for (const std::string_view line : split(text, '\n')) {
+    const auto each = nlohmann::json::parse(line);
+    fixes[each.at("repo")].push_back(each.at("fix"));
+  }
+  for (const auto& [name, revisions] : fixes) {
+    Repository repository(repos / name);
+    Tally tally;
+    for (const std::string& revision : revisions) {
+      const CommitPtr fix = repository.commit(repository.resolve(revision));
+      const Comparison comparison{fix->id, fix->first_parent()};
+      std::vector<Change> changes;
+      repository.read_changes({&comparison, 1}, [&](size_t, std::vector<Change> read) { changes = std::move(read); });
+      for (const Change& change : changes) measure_file(repository, comparison.parent, change, verbose, tally);
+    }
+    report(name, tally);
+  }
+}
+
+}  // namespace
+}  // namespace tracevic
+
+int main(int argc, char** argv) {
+  const bool verbose = argc == 4 && std::string_view(argv[3]) == "--verbose";
+  if (argc != 3 && !verbose) {
+    fmt::print(stderr, "usage: parse_rate CASES REPOS [--verbose]\n");
+    return 2;
+  }
+  try {
+    tracevic::run(argv[1], argv[2], verbose);
+  } catch (const std::exception& error) {
+    fmt::print(stderr, "parse_rate: {}\n", error.what());
+    return 1;
+  }
+}
