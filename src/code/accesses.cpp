@@ -127,6 +127,7 @@ void AccessReader::read_call(const Node& call) {
 }
 
 void AccessReader::declare(const Node& declarator) {
+  if (declarator.role == Role::kName && pieces_[declarator.first].text == "_") return;  // A placeholder.
   if (declarator.role == Role::kName) {
     accesses_.push_back({paths_.variable(pieces_[declarator.first].text), Mode::kWrite});
     return;

@@ -1,5 +1,7 @@
 #include "code/conditionals.h"
 
+#include <algorithm>
+
 #include "code/graph_limits.h"
 #include "code/scan.h"
 
@@ -80,9 +82,16 @@ class Resolver {
     keep(place.as("{"));
   }
 
+  bool is_between_statements() const {
+    if (blocks_.empty() || !blocks_.back()) return false;
+    const std::vector<Piece>& kept = result_.pieces;
+    if (!kept.back().is(':')) return is_one_of(kept.back().text, ";", "{", "}");
+    return kept.size() >= 3 && is_one_of(kept[kept.size() - 3].text, ";", "{", "}", ":", "case", "::");
+  }
+
   /// Whether the conditional that opens at `at` stands between statements and each arm is whole statements.
   bool holds_statements(size_t at) const {
-    if (blocks_.empty() || !blocks_.back() || !is_one_of(result_.pieces.back().text, ";", "{", "}", ":")) return false;
+    if (!is_between_statements()) return false;
     int nesting = 0;
     int skipped = 0;  // The nesting at which an inner conditional's later arms began.
     int depth = 0;

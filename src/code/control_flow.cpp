@@ -178,8 +178,7 @@ class ControlFlow {
     Ends throwers = flow_.ends;
     const int start = flow_.next();
     walk(*node.child(Field::kBody));
-    if (flow_.next() > start) throwers.push_back(start);
-    for (int at = start + 1; at < flow_.next(); ++at) throwers.push_back(at);
+    for (int at = start; at < flow_.next(); ++at) throwers.push_back(at);
     for (const Node& handler : node) {
       if (handler.role != Role::kCatch) continue;
       const Ends done = std::exchange(flow_.ends, throwers);

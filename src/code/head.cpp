@@ -7,6 +7,9 @@
 namespace tracevic {
 namespace {
 
+/// Of a longer head the start and the last item are kept, so that judging it takes bounded work.
+constexpr size_t kMostItems = 128;
+
 bool is_word(std::string_view item) {
   return is_word_byte(item.front()) && !is_digit(item.front());
 }
@@ -23,6 +26,7 @@ bool is_specifier(std::string_view word) {
 
 /// The first byte inside a group that is not white space.
 char first_inside(std::string_view group) {
+  group = group.substr(0, kLongestLook);
   const auto found = std::find_if_not(group.begin() + 1, group.end(), is_space);
   return found == group.end() ? ')' : *found;
 }
@@ -41,6 +45,10 @@ int likeness(std::string_view word, std::string_view group) {
 void Head::add(std::string_view item) {
   if (template_depth_ > 0 || (item == "<" && !empty() && items_.back() == "template")) {
     template_depth_ += static_cast<int>(item == "<") - static_cast<int>(item == ">");
+    return;
+  }
+  if (items_.size() == kMostItems) {
+    items_.back() = item;
     return;
   }
   const bool names_operator = operator_ != kNone && items_.size() - operator_ <= 3 && !is_group(items_.back());
@@ -91,7 +99,8 @@ Head::Opens Head::opens() const {
   const size_t count = items_.size();
   if (count >= 2 && items_[count - 2] == "extern" && items_.back().front() == '"') return Opens::kScope;
   const size_t list = parameter_list();
-  if (list == kNone && std::ranges::find(items_, "namespace") != items_.end()) return Opens::kScope;
+  const size_t scope = std::ranges::find(items_, "namespace") - items_.begin();
+  if (scope < count && (list == kNone || list < scope)) return Opens::kScope;
   const size_t keyword = type_keyword();
   if (keyword != kNone && (list == kNone ? !is_group(items_.back()) || is_specifier(items_[count - 2])
                                          : list <= keyword + 2 && items_[list - 1] != "operator")) {
@@ -115,6 +124,10 @@ bool Head::is_old_style() const {
 
 bool Head::is_bare_call() const {
   return items_.size() == 2 && is_word(items_[0]) && is_group(items_[1]);
+}
+
+bool Head::is_macro_call() const {
+  return is_bare_call() && is_capitals(items_.front());
 }
 
 bool Head::is_access_label() const {
@@ -148,7 +161,8 @@ std::string Head::name() const {
     if (before == "~") return std::string("~").append(word);
     // A prototype macro, as in `f __P((int))`.
     if (first_inside(items_[list]) == '(' && list >= 2 && is_word(before)) return std::string(before);
-    const bool macro_head = is_capitals(word) && (before == "static" || is_group(before));
+    const bool wraps_name = list + 1 < items_.size() && is_group(items_[list + 1]);  // `int API(f)(int x)`
+    const bool macro_head = is_capitals(word) && (before == "static" || is_group(before) || wraps_name);
     const std::string_view argument = first_word(items_[list]);
     return std::string(macro_head && !argument.empty() && argument != "void" ? argument : word);
   }

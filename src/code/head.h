@@ -26,6 +26,8 @@ class Head {
   bool is_old_style() const;
   /// Whether it is no more than `NAME(...)`, as a macro's call, a loop macro or a constructor is.
   bool is_bare_call() const;
+  /// A bare call whose name is in capitals.
+  bool is_macro_call() const;
   /// `public`, `private slots` and the like, before their colon.
   bool is_access_label() const;
   bool is_typedef() const;

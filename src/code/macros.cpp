@@ -17,6 +17,7 @@ namespace {
 using Kind = Macro::Kind;
 
 constexpr int kLongestAliasChain = 8;
+constexpr size_t kLongestDefinition = 4096;
 
 /// From a macro's name to all that follows the name in its definition.
 using Definitions = std::unordered_map<std::string_view, std::string_view>;
@@ -73,6 +74,7 @@ Macro classify(std::string_view name, const Definitions& definitions, int aliase
   std::string_view body = found->second;
   const bool takes_arguments = body.starts_with('(');
   if (takes_arguments) body.remove_prefix(std::min(body.find(')'), body.size() - 1) + 1);
+  if (body.size() > kLongestDefinition) return {Kind::kValue, takes_arguments};
   return {classify_body(tokenize(body), definitions, aliases), takes_arguments};
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "code/brackets.h"
 #include "code/head.h"
@@ -23,7 +24,7 @@ class Outliner {
   Outliner(std::string_view text, bool window) : text_(text), window_(window) {}
 
   std::vector<Definition> read(size_t start) {
-    read_scope(start, text_.size(), 0);
+    read_scope(start, 0);
     return std::move(found_);
   }
 
@@ -37,9 +38,9 @@ class Outliner {
     size_t old_style = kNone;  // The definition that a `{` with no head would turn into a function.
   };
 
-  void read_scope(size_t at, size_t end, int depth) {
+  void read_scope(size_t at, int depth) {
     Pending pending;
-    for (int newlines = 0; at < end;) {
+    for (int newlines = 0; at < text_.size();) {
       const char c = text_[at];
       if (is_space(c)) {
         newlines += static_cast<int>(c == '\n');
@@ -50,7 +51,8 @@ class Outliner {
         const std::string_view word = text_.substr(at, skip_word(text_, at) - at);
         // Calls of macros need no semicolon.
         if (newlines > 0 && !pending.head.empty() &&
-            ((newlines > 1 && (depth > 0 || text_[at - 1] == '\n')) || (word == "static" && is_macro_call(pending)))) {
+            ((newlines > 1 && (depth > 0 || text_[at - 1] == '\n')) ||
+             (word == "static" && pending.head.is_macro_call()))) {
           finish(pending, offset(pending.head.end()) - 1, pending.head.is_bare_call());
         }
         pending.head.add(word);
@@ -102,7 +104,8 @@ class Outliner {
 
   size_t read_macro(Pending& pending, size_t at) {
     const Directive directive = read_directive(text_, at);
-    if (is_macro_call(pending)) finish(pending, offset(pending.head.end()) - 1, directive.kind != Directive::Kind::kIf);
+    if (pending.head.is_macro_call())
+      finish(pending, offset(pending.head.end()) - 1, directive.kind != Directive::Kind::kIf);
     if (directive.kind == Directive::Kind::kDefine && pending.head.empty()) {
       add(Kind::kMacro, std::string(first_word(directive.operand)), at, at, directive.end - 1);
     }
@@ -118,7 +121,7 @@ class Outliner {
     }
     BracketEnd body = skip_braces(text_, at, trust_margin_);
     if (!body.closed && !window_ && !trust_margin_) body = skip_braces(text_, at, trust_margin_ = true);
-    if (opens == Head::Opens::kInitializer) {
+    if (opens == Head::Opens::kInitializer && !(window_ && head.is_debris())) {
       if (pending.brace == kNone) pending.brace = at;
       pending.head.add(text_.substr(at, body.end - at));
       return body.end;
@@ -154,7 +157,9 @@ class Outliner {
   bool read_class(const Head& head, size_t at, const BracketEnd& body, int depth) {
     const size_t before = found_.size();
     add(Kind::kType, std::string(head.tag()), offset(head.start()), at, at);
-    read_scope(at + 1, body.end, depth + 1);
+    const std::string_view whole = std::exchange(text_, text_.substr(0, body.end));
+    read_scope(at + 1, depth + 1);
+    text_ = whole;
     const auto is_function = [](const Definition& member) { return member.kind == Kind::kFunction; };
     if (found_.size() > before && std::any_of(found_.begin() + before, found_.end(), is_function)) return true;
     found_.resize(std::min(before, found_.size()));
@@ -188,12 +193,6 @@ class Outliner {
     }
     found_.push_back(std::move(definition));
     return true;
-  }
-
-  static bool is_macro_call(const Pending& pending) {
-    return pending.head.is_bare_call() &&
-           is_capitals(
-               first_word({pending.head.start(), static_cast<size_t>(pending.head.end() - pending.head.start())}));
   }
 
   size_t offset(const char* byte) const { return byte - text_.data(); }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "code/arguments.h"
 #include "code/rewrite.h"
 #include "code/scan.h"
 
@@ -10,12 +11,6 @@ using Kind = Token::Kind;
 
 /// The most words of one declaration that are weighed together.
 constexpr size_t kLongestRun = 16;
-
-bool is_class_keyword(std::string_view word) {
-  return is_one_of(word, "new", "delete", "throw", "using", "namespace", "typename", "template", "class", "operator",
-                   "and", "or", "not", "xor", "co_await", "co_return", "co_yield", "mutable", "noexcept", "override",
-                   "final", "virtual", "explicit", "friend", "public", "private", "protected", "try", "catch");
-}
 
 /// The body ends with a brace, so the piece after any other is always there.
 class ExpressionRewriter {
@@ -31,7 +26,7 @@ class ExpressionRewriter {
   }
 
  private:
-  bool is_name(size_t at) const { return in_[at].is_name() && !(dialect_.classes && is_class_keyword(in_[at].text)); }
+  bool is_name(size_t at) const { return is_free_name(in_[at], dialect_); }
   bool is_specifier(size_t at) const { return in_[at].is_name() ? is_name(at) : in_[at].kind <= Kind::kQualifier; }
   /// Past the word at `at` and its arguments, if it has any.
   size_t after_call(size_t at) const { return in_[at + 1].is('(') ? in_[at + 1].partner + 1 : at + 1; }
@@ -59,8 +54,12 @@ class ExpressionRewriter {
     while (at < end) {
       if (in_[at].kind == Kind::kString) {
         at = strings(at);
+      } else if (in_[at].kind == Kind::kTagWord || (dialect_.classes && in_[at].text == "class")) {
+        at = tagged_type(at);
       } else if (is_specifier(at)) {
         at = word(at);
+      } else if (in_[at].text == "->*") {
+        at = replace(at, at + 1, "+", Kind::kSign);
       } else {
         put(in_[at].kind == Kind::kNumber ? in_[at].as("0", Kind::kNumber) : in_[at]);
         ++at;
@@ -73,6 +72,43 @@ class ExpressionRewriter {
     size_t end = at;
     while (in_[end].kind == Kind::kString || is_name(end)) end = in_[end].is_name() ? after_call(end) : end + 1;
     return replace(at, end, "\"\"", Kind::kString);
+  }
+
+  /// A type that is defined in place holds no flow.
+  size_t tagged_type(size_t at) {
+    size_t open = at + 1 + static_cast<size_t>(in_[at + 1].text == "class");
+    if (in_[open].is_name()) ++open;
+    if (dialect_.classes && in_[open].is(':')) {
+      while (open < at + 4 * kLongestRun && !is_one_of(in_[open].text, "{", "}", ";", ")")) ++open;
+    }
+    if (!in_[open].is('{')) return in_[at].is_name() ? replace(at, at + 1, "class", Kind::kName) : specifiers(at);
+    const size_t end = in_[open].partner + 1;
+    replace(at, end, "int", Kind::kTypeWord);
+    if (in_[end].is(';')) put(in_[end].as("_", Kind::kName));
+    return end;
+  }
+
+  /// As in `int (WINAPI *handler)(void)`.
+  bool is_calling_convention(size_t at) const {
+    if (at < 2 || !in_[at - 1].is('(') || !in_[at + 1].is('*') || in_[at - 2].kind > Kind::kTypeWord) return false;
+    const size_t close = in_[at - 1].partner;
+    return close <= at + 3 && in_[close + 1].is('(');
+  }
+
+  /// `(u8)*p` could be a product; its spacing says that it is not.
+  bool is_cast_type(size_t at) const {
+    if (at < 2 || !in_[at - 1].is('(') || !in_[at + 1].is(')') || !is_one_of(in_[at + 2].text, "*", "&")) return false;
+    const Piece& before = in_[at - 2];
+    const bool operand = before.text == "return" || (before.kind == Kind::kSign && !before.closes() && !before.is('>'));
+    return operand && !in_[at + 3].spaced;
+  }
+
+  /// Whether the macros in [at, end) follow an array's bounds or a lambda's parameters.
+  bool annotates(size_t at, size_t end) const {
+    if (at == 0 || !in_[at - 1].closes() || in_[at - 1].partner == 0) return false;
+    const Piece& owner = in_[in_[at - 1].partner - 1];
+    if (in_[at - 1].is(')')) return dialect_.classes && owner.is(']') && in_[end].is('{');
+    return in_[at - 1].is(']') && owner.text != "delete" && is_one_of(in_[end].text, ";", "=", ",");
   }
 
   size_t word(size_t at) {
@@ -90,10 +126,12 @@ class ExpressionRewriter {
       return names_register ? drop(at, after_call(last)) : replace(at, after_call(last), "0", Kind::kNumber);
     }
     if (!in_[at].is_name()) return specifiers(at);
+    if (is_calling_convention(at)) return drop(at, at + 1);
+    if (is_cast_type(at)) return replace(at, at + 1, "int", Kind::kTypeWord);
     size_t next = after_call(at);
     for (size_t count = 0; count < kLongestRun && is_name(next); ++count) next = after_call(next);
     if (in_[next].kind == Kind::kString) return strings(at);
-    if (!out_.empty() && out_.back().is(']') && is_one_of(in_[next].text, ";", "=", ",")) return drop(at, next);
+    if (annotates(at, next)) return drop(at, next);
     return in_[at + 1].is('(') ? call(at) : specifiers(at);
   }
 
@@ -140,6 +178,12 @@ class ExpressionRewriter {
 
   size_t call(size_t name) {
     const size_t close = in_[name + 1].partner;
+    const bool after_qualifier = name > 0 && in_[name - 1].kind == Kind::kQualifier;
+    if (after_qualifier && in_[close + 1].is('*')) return replace(name, close + 1, "int", Kind::kTypeWord);
+    if (close == name + 3 && in_[name + 2].is('*') && in_[close + 1].opens()) {  // The type `T (*)[n]`.
+      put(in_[name]);
+      return name + 1;
+    }
     // The grammars know these, but not with all the arguments that compilers take.
     const bool special = is_one_of(in_[name].text, "offsetof", "alignof", "_Alignof", "__alignof__", "_Generic");
     put(special ? in_[name].as("f", Kind::kName) : in_[name]);
@@ -148,11 +192,11 @@ class ExpressionRewriter {
       if (in_[at].opens()) {
         at = in_[at].partner;
       } else if (dialect_.classes && in_[at].is('<')) {
-        at = skip_template_arguments(at, close);
+        at = skip_template_arguments(in_, at, close);
       } else if (at == close || in_[at].is(',')) {
         if (start == at) {
           put(in_[at].as("0", Kind::kNumber));
-        } else if (is_expression(start, at)) {
+        } else if (is_expression(in_.subspan(0, at), start, dialect_)) {
           copy(start, at);
         } else {
           replace(start, at, "0", Kind::kNumber);
@@ -163,36 +207,6 @@ class ExpressionRewriter {
     }
     put(in_[close]);
     return close + 1;
-  }
-
-  /// The `>` that closes the `<` at `open`, or `open` if it is a comparison.
-  size_t skip_template_arguments(size_t open, size_t end) const {
-    int depth = 0;
-    for (size_t at = open; at < std::min(end, open + 4 * kLongestRun) && !in_[open].spaced; ++at) {
-      depth += in_[at].is('<') ? 1 : in_[at].is('>') ? -1 : in_[at].text == ">>" ? -2 : 0;
-      if (depth <= 0) return at;
-      if (in_[at].opens()) at = in_[at].partner;
-    }
-    return open;
-  }
-
-  /// False for what only a macro takes: a type, an operator, a designator or statements.
-  bool is_expression(size_t start, size_t end) const {
-    const Piece& first = in_[start];
-    const Piece& last = in_[end - 1];
-    if (first.is_word() && !first.is_name() && first.text != "sizeof") {
-      return dialect_.classes && first.kind == Kind::kTypeWord && in_[start + 1].opens();
-    }
-    if (first.is('.') || (!dialect_.classes && (first.is('{') || first.is('[')))) return false;
-    if (last.kind == Kind::kQualifier || last.kind == Kind::kTypeWord) return false;
-    if (last.kind == Kind::kSign && !last.closes()) {
-      return end > start + 1 && (is_one_of(last.text, "++", "--", "...") || (dialect_.classes && last.is('>')));
-    }
-    for (size_t at = start; at < end; ++at) {
-      if (in_[at].is(';')) return false;
-      if (in_[at].opens()) at = in_[at].partner;
-    }
-    return true;
   }
 
   std::span<const Piece> in_;

@@ -54,6 +54,12 @@ class StatementRewriter {
         default:
           break;
       }
+      // A call before a name is a type, as in `LIST_OF(x) list`; before a type and a name, an attribute.
+      if (after > at + 1 && in_[after].kind <= Kind::kQualifier) {
+        const bool is_type = in_[after].is_name() && is_one_of(in_[after + 1].text, ";", "=", ",", "[");
+        out_.push_back(is_type ? first.as("int", Kind::kTypeWord) : first.as("const", Kind::kQualifier));
+        at = after;
+      }
     }
     // `static DEFINE_LOCK(name);`
     if (first.kind == Kind::kQualifier && in_[at + 1].is_name() && in_[at + 2].is('(') &&

@@ -46,7 +46,7 @@ Directive::Kind directive_kind(std::string_view name, std::string_view operand) 
 
 bool is_capitals(std::string_view word) {
   bool capital = false;
-  for (const char c : word) {
+  for (const char c : word.substr(0, kLongestLook)) {
     if (c >= 'a' && c <= 'z') return false;
     capital |= c >= 'A' && c <= 'Z';
   }

@@ -8,6 +8,9 @@
 
 namespace tracevic {
 
+/// How many bytes a judgement by spelling looks at, so that repeating it takes bounded work.
+inline constexpr size_t kLongestLook = 256;
+
 inline bool is_digit(char c) {
   return c >= '0' && c <= '9';
 }

@@ -10,7 +10,8 @@
 namespace tracevic {
 namespace {
 
-constexpr std::string_view kOpening = "void f(){";
+/// Without the semicolon, C++ reads an empty body as an initialiser.
+constexpr std::string_view kOpening = "void f(){;";
 /// How often tree-sitter calls a progress callback.
 constexpr size_t kStepsPerCallback = 100;
 
