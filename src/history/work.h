@@ -26,14 +26,18 @@ class Work {
   /// Runs `body` and books its time under `stage`.
   template <class Body>
   auto timed(Stage stage, const Body& body) {
-    const auto start = std::chrono::steady_clock::now();
-    auto result = body();
-    nanoseconds_[static_cast<size_t>(stage)] +=
-        std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
-    return result;
+    const Timer timer{nanoseconds_[static_cast<size_t>(stage)]};
+    return body();
   }
 
  private:
+  struct Timer {
+    std::atomic<uint64_t>& total;
+    std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+
+    ~Timer() { total += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count(); }
+  };
+
   std::array<std::atomic<uint64_t>, kCounterNames.size()> counts_{};
   std::array<std::atomic<uint64_t>, kStageNames.size()> nanoseconds_{};
 };

@@ -1,0 +1,1 @@
+tracevic_layer(graph tracevic_history tracevic_code)

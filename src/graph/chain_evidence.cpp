@@ -1,0 +1,238 @@
+#include "graph/chain_evidence.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "history/line_match.h"
+
+namespace tracevic {
+namespace {
+
+constexpr int kMostComparedLines = 24;
+
+/// Names come in by a step of their own; a step that only carries a line brings nothing.
+bool brings(const Step& step, Token token) {
+  return !only_carries(step.kind) &&
+         std::ranges::count(step.before.tokens(), token) < std::ranges::count(step.after.tokens(), token);
+}
+
+void add_roles(const Terms& terms, const TracedLine& line, const std::array<float, kRoles>& shares,
+               CandidateTable& candidates) {
+  const std::vector<Step>& steps = line.chain.steps;
+  std::vector<float> born(steps.size());
+  float total = 0;
+  for (const Token token : line.text().tokens()) {
+    const int term = terms.find(token);
+    const float weight = token_weight(token) * (term < 0 ? 0.3F : 0.3F + terms.all()[term].weight());
+    born[birth_of(line.chain, token)] += weight;
+    total += weight;
+  }
+  const int origin = origin_of(line.chain);
+  const int last = static_cast<int>(std::ranges::find_if_not(steps, only_carries, &Step::kind) - steps.begin());
+  for (int i = 0; i < steps.size(); ++i) {
+    const bool carried = only_carries(steps[i].kind);
+    Candidate& candidate = candidates[steps[i].place.at()];
+    for (size_t role = 0; role < kRoles; ++role) {
+      if (shares[role] == 0) continue;
+      RoleShares& sums = candidate.roles[role];
+      if (i == last) sums.last += shares[role];
+      if (total > 0) sums.born += shares[role] * born[i] / total;
+      (i == origin  ? sums.origin
+       : carried    ? sums.carried
+       : i < origin ? sums.edited
+                    : sums.earlier) += shares[role] * steps[i].confidence;
+    }
+  }
+}
+
+/// Compares what the fix does to each deleted line with what each step did to it.
+void add_reversals(const std::vector<TracedLine>& lines, CandidateTable& candidates) {
+  float all_dropped = 0;
+  float all_gained = 0;
+  float all_lines = 0;
+  for (const TracedLine& line : lines) {
+    const float weight = line.role(Role::kDeleted);
+    if (weight == 0 || line.chain.steps.empty()) continue;
+    const std::vector<Token> dropped = dropped_tokens(line);
+    const std::vector<Token> gained = gained_tokens(line);
+    all_lines += weight;
+    all_dropped += dropped.empty() ? 0 : weight;
+    all_gained += gained.empty() ? 0 : weight;
+    for (const Token token : dropped) {
+      candidates[line.chain.steps[birth_of(line.chain, token)].place.at()].wrote_dropped +=
+          weight * token_weight(token) / total_weight(dropped);
+    }
+    for (const Step& step : line.chain.steps) {
+      if (only_carries(step.kind) || gained.empty()) continue;
+      Candidate& candidate = candidates[step.place.at()];
+      const std::vector<Token> still_new =
+          tokens_missing(gained, tokens_missing(step.before.tokens(), step.after.tokens()));
+      candidate.took_restored += weight * (1 - total_weight(still_new) / total_weight(gained));
+      if (std::ranges::equal(step.before.tokens(), line.replacement.tokens())) candidate.reverted_lines += weight;
+    }
+  }
+  for (Candidate& candidate : candidates.all()) {
+    if (all_dropped > 0) candidate.wrote_dropped /= all_dropped;
+    if (all_gained > 0) candidate.took_restored /= all_gained;
+    if (all_lines > 0) candidate.reverted_lines /= all_lines;
+  }
+}
+
+void add_hunk_coverage(const std::vector<TracedLine>& lines, CandidateTable& candidates) {
+  std::map<int, float> weights;
+  for (const TracedLine& line : lines) {
+    if (line.is_key())
+      weights[line.hunk] = std::min(
+          1.0F, weights[line.hunk] + line.role(Role::kDeleted) + line.role(Role::kAnchor) + line.role(Role::kShifted));
+  }
+  float total = 0;
+  for (const auto& [hunk, weight] : weights) total += weight;
+  std::set<std::pair<int, ObjectId>> seen;
+  for (const TracedLine& line : lines) {
+    for (const Step& step : line.chain.steps) {
+      if (!line.is_key() || only_carries(step.kind) || !seen.emplace(line.hunk, step.place.at().commit).second)
+        continue;
+      candidates[step.place.at()].hunks_written += weights[line.hunk] / total;
+    }
+  }
+}
+
+/// Credits the commit that first brought each term into the changed definitions.
+void add_local_births(const Terms& terms, const std::vector<TracedLine>& lines, CandidateTable& candidates) {
+  std::map<int, const Revision*> oldest;
+  for (const TracedLine& line : lines) {
+    if ((line.role(Role::kFunction) == 0 && !line.is_key()) || line.chain.steps.empty()) continue;
+    for (const Token token : line.text().tokens()) {
+      const int term = terms.find(token);
+      if (term < 0) continue;
+      const Revision& revision = line.chain.steps[birth_of(line.chain, token)].place.at();
+      if (!oldest.contains(term) || revision.time < oldest[term]->time) oldest[term] = &revision;
+    }
+  }
+  for (size_t use = 0; use < kTermUseNames.size(); ++use) {
+    float total = 0;
+    for (const auto& [term, revision] : oldest) total += terms.all()[term].uses[use] ? terms.all()[term].weight() : 0;
+    for (const auto& [term, revision] : oldest) {
+      if (terms.all()[term].uses[use]) candidates[*revision].terms[use].local += terms.all()[term].weight() / total;
+    }
+  }
+}
+
+/// Weighs the lines that a hunk removed for good against those that the fix adds.
+void add_cut(const Terms& terms, const Lines& fix_added, const Delta& delta, int hunk, float beside,
+             Candidate& candidate) {
+  const Side& removed = delta.removed();
+  const Side& added = delta.added();
+  const int end = std::min(removed.starts[hunk + 1], removed.starts[hunk] + kMostComparedLines);
+  const std::span<const Token> replacement =
+      added.lines.tokens(added.starts[hunk], std::min(added.starts[hunk + 1], added.starts[hunk] + kMostComparedLines));
+  const std::vector<Token> lost = tokens_missing(removed.lines.tokens(removed.starts[hunk], end), replacement);
+  if (!replacement.empty() && delta.hunks()[hunk].new_count > delta.hunks()[hunk].old_count) {
+    candidate.added_beside = std::max(candidate.added_beside, beside);
+  }
+  if (lost.empty()) return;
+  if (delta.hunks()[hunk].old_count > delta.hunks()[hunk].new_count) {
+    candidate.cut_inside = 1;
+    candidate.cut_beside = std::max(candidate.cut_beside, beside);
+  }
+  float lost_terms = 0;
+  for (const Token token : TokenSet(lost)) {
+    const int term = terms.find(token);
+    if (term >= 0 && terms.all()[term].is(TermUse::kAdded)) lost_terms += terms.all()[term].weight();
+  }
+  candidate.cut_terms = std::max(candidate.cut_terms, lost_terms);
+
+  float found = 0;
+  float total = 0;
+  for (int line = 0; line < std::min(fix_added.size(), kMostComparedLines); ++line) {
+    if (!fix_added.is_code(line)) continue;
+    const auto best_in = [&](const Side& side) {
+      float best = 0;
+      for (int other = side.starts[hunk];
+           other < std::min(side.starts[hunk + 1], side.starts[hunk] + kMostComparedLines); ++other) {
+        if ((side.lines.signature(other) & fix_added.signature(line)) == 0) continue;
+        best = std::max(best, similarity(fix_added.tokens(line), side.lines.tokens(other)));
+      }
+      return best;
+    };
+    const float before = best_in(removed);
+    const float weight = total_weight(fix_added.tokens(line));
+    if (before >= 0.5F && before > best_in(added)) found += weight * before;
+    total += weight;
+  }
+  if (total > 0) candidate.cut_likeness = std::max(candidate.cut_likeness, found / total);
+}
+
+/// A commit that deleted a check leaves no line to trace, but it passed next to lines that are.
+void add_cuts(const Terms& terms, const std::vector<TracedLine>& lines, CandidateTable& candidates) {
+  std::set<std::pair<const Delta*, int>> seen;
+  for (const TracedLine& line : lines) {
+    if (!line.file->delta || (line.role(Role::kFunction) == 0 && !line.is_key())) continue;
+    const auto consider = [&](const Revision& revision, const Delta& delta, int hunk, int distance) {
+      if (!seen.emplace(&delta, hunk).second) return;
+      const float beside = line.is_key() ? 1 / static_cast<float>(1 + distance) : 0;
+      add_cut(terms, line.file->delta->added().lines, delta, hunk, beside, candidates[revision]);
+    };
+    for (const Neighbour& near : line.chain.neighbours)
+      consider(near.place.at(), near.place.at().delta(), near.hunk, near.distance);
+    for (const Step& step : line.chain.steps) {
+      if (step.delta != nullptr) consider(step.place.at(), *step.delta, step.hunk, 1);
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Token> tokens_missing(std::span<const Token> a, std::span<const Token> b) {
+  std::vector<Token> left(a.begin(), a.end());
+  std::vector<Token> right(b.begin(), b.end());
+  std::ranges::sort(left);
+  std::ranges::sort(right);
+  std::vector<Token> missing;
+  std::ranges::set_difference(left, right, std::back_inserter(missing));
+  return missing;
+}
+
+int birth_of(const Chain& chain, Token token) {
+  const auto found = std::ranges::find_if(chain.steps, [&](const Step& step) { return brings(step, token); });
+  return std::min<int>(found - chain.steps.begin(), std::ssize(chain.steps) - 1);
+}
+
+int origin_of(const Chain& chain) {
+  const auto found = std::ranges::find(chain.steps, StepKind::kRewritten, &Step::kind);
+  return std::min<int>(found - chain.steps.begin(), std::ssize(chain.steps) - 1);
+}
+
+std::vector<Token> dropped_tokens(const TracedLine& line) {
+  return line.role(Role::kDeleted) > 0 ? tokens_missing(line.text().tokens(), line.replacement.tokens())
+                                       : std::vector<Token>();
+}
+
+std::vector<Token> gained_tokens(const TracedLine& line) {
+  return line.role(Role::kDeleted) > 0 ? tokens_missing(line.replacement.tokens(), line.text().tokens())
+                                       : std::vector<Token>();
+}
+
+void add_chain_evidence(const Terms& terms, const std::vector<TracedLine>& lines, CandidateTable& candidates) {
+  std::array<float, kRoles> totals{};
+  for (const TracedLine& line : lines) {
+    for (size_t role = 0; role < kRoles; ++role) totals[role] += line.roles[role];
+  }
+  for (int index = 0; index < lines.size(); ++index) {
+    const TracedLine& line = lines[index];
+    if (line.chain.steps.empty()) continue;
+    std::array<float, kRoles> shares{};
+    // A role that only a few weak lines have cannot give a full share.
+    for (size_t role = 0; role < kRoles; ++role) shares[role] = line.roles[role] / std::max(totals[role], 0.5F);
+    add_roles(terms, line, shares, candidates);
+    for (int step = 0; step < line.chain.steps.size(); ++step)
+      candidates[line.chain.steps[step].place.at()].steps.push_back({index, step});
+  }
+  add_reversals(lines, candidates);
+  add_hunk_coverage(lines, candidates);
+  add_local_births(terms, lines, candidates);
+  add_cuts(terms, lines, candidates);
+}
+
+}  // namespace tracevic

@@ -1,0 +1,152 @@
+#include "graph/details.h"
+
+#include <bitset>
+#include <cmath>
+
+#include <unordered_map>
+#include <utility>
+
+#include "git/path.h"
+
+namespace tracevic {
+namespace {
+
+using Details = Candidate::Details;
+
+constexpr size_t kMostCodeBytes = 6000;
+constexpr size_t kShortestQuotedSubject = 3;
+
+void describe_commit(History& history, const Fix& fix, Details& details) {
+  if (details.commit->parents.size() > 1) return;
+  std::string_view folder = "/";
+  const ChangesPtr changes = history.changes(*details.commit);
+  for (const Change& change : changes->files) {
+    ++details.files;
+    details.new_files += change.before ? 0 : 1;
+    details.deleted_files += change.after ? 0 : 1;
+    details.folders += std::exchange(folder, folder_of(change.path)) != folder_of(change.path) ? 1 : 0;
+    if (std::ranges::binary_search(fix.changed_paths, change.path))
+      details.fix_files += 1 / static_cast<float>(fix.changed_paths.size());
+  }
+}
+
+void describe_changes(const Candidate& candidate, Details& details) {
+  std::bitset<1U << 14U> removed;
+  float names = 0;
+  for (const Candidate::Touch& touch : candidate.touches) {
+    if (touch.at().is_merge) continue;
+    const Lines& lines = touch.at().delta().removed().lines;
+    details.removed_lines += lines.size();
+    for (const Token token : lines.tokens(0, lines.size())) removed.set(token >> 18U);
+  }
+  for (const Candidate::Touch& touch : candidate.touches) {
+    if (touch.at().is_merge) continue;
+    const Lines& lines = touch.at().delta().added().lines;
+    details.added_lines += lines.size();
+    details.hunks += static_cast<int>(touch.at().delta().hunks().size());
+    for (const Token token : lines.tokens(0, lines.size())) {
+      if (class_of(token) != TokenClass::kName) continue;
+      ++names;
+      details.novelty += removed[token >> 18U] ? 0 : 1;
+    }
+  }
+  details.novelty /= std::max(names, 1.0F);
+}
+
+/// The words of the code that a candidate added to the changed files.
+TokenSet code_words(const Candidate& candidate) {
+  std::string code;
+  for (const Candidate::Touch& touch : candidate.touches) {
+    code += touch.at().delta().added_text().substr(0, kMostCodeBytes - code.size());
+  }
+  return TokenSet(words_of(code));
+}
+
+/// The fix's words, less any run that repeats a candidate's subject: that is a quotation, however it is marked.
+TokenSet unquoted_words(std::string_view text, const std::vector<Details>& all) {
+  std::vector<Token> words = words_of(text);
+  for (const Details& details : all) {
+    const std::vector<Token>& subject = details.wording.subject_words;
+    if (subject.size() < kShortestQuotedSubject) continue;
+    for (auto found = std::ranges::search(words, subject); !found.empty();
+         found = std::ranges::search(words, subject)) {
+      words.erase(found.begin(), found.end());
+    }
+  }
+  return TokenSet(std::move(words));
+}
+
+/// Weighs words by how few of the candidates have them.
+class Rarity {
+ public:
+  /// Counts one candidate's words, of those that `wanted` has.
+  void count(const TokenSet& words, const TokenSet& wanted) {
+    ++texts_;
+    for (const Token word : wanted) counts_[word] += words.contains(word) ? 1 : 0;
+  }
+  float operator()(Token word) const {
+    const auto found = counts_.find(word);
+    return std::log((texts_ + 8) / (found == counts_.end() ? 1 : std::max(found->second, 1.0F))) / std::log(texts_ + 8);
+  }
+  /// The share of `own` that `other` has too.
+  float share(const TokenSet& own, const TokenSet& other) const {
+    float shared = 0;
+    float total = 1;
+    for (const Token word : own) {
+      const float weight = std::pow((*this)(word), 2.0F);
+      total += weight;
+      shared += other.contains(word) ? weight : 0;
+    }
+    return shared / total;
+  }
+
+ private:
+  float texts_ = 0;
+  std::unordered_map<Token, float> counts_;
+};
+
+void compare_words(const Fix& fix, const Terms& terms, std::span<const Candidate> shortlist,
+                   std::vector<Details>& all) {
+  const TokenSet subject = unquoted_words(fix.message.substr(0, fix.message.find('\n')), all);
+  const TokenSet words = unquoted_words(fix.message, all);
+  std::vector<TokenSet> code;
+  Rarity in_messages;
+  Rarity in_code;
+  for (size_t i = 0; i < all.size(); ++i) {
+    in_messages.count(all[i].wording.words, words);
+    in_code.count(code.emplace_back(code_words(shortlist[i])), subject);
+  }
+  for (size_t i = 0; i < all.size(); ++i) {
+    Details& details = all[i];
+    details.subject_overlap = in_messages.share(subject, details.wording.subject);
+    details.subject_in_message = in_messages.share(details.wording.subject, words);
+    details.message_overlap =
+        std::sqrt(in_messages.share(words, details.wording.words) * in_messages.share(details.wording.words, words));
+    details.message_in_code = in_code.share(subject, code[i]);
+    for (const Token word : subject) {
+      if (details.wording.words.contains(word))
+        details.rarest_shared_word = std::max(details.rarest_shared_word, in_messages(word));
+    }
+    for (const Token name : details.wording.code_names) {
+      if (const int term = terms.find(name); term >= 0) details.terms_in_message += terms.all()[term].weight();
+    }
+  }
+}
+
+}  // namespace
+
+void add_details(History& history, const Fix& fix, const Terms& terms, std::span<Candidate> shortlist) {
+  std::vector<ObjectId> ids;
+  for (const Candidate& candidate : shortlist) ids.push_back(candidate.id);
+  std::vector<Details> all;
+  for (const CommitPtr& commit : history.repository().commits(ids)) {
+    const Candidate& candidate = shortlist[all.size()];
+    Details& details = all.emplace_back(Details{commit, Wording(blind(commit->message))});
+    describe_commit(history, fix, details);
+    describe_changes(candidate, details);
+  }
+  compare_words(fix, terms, shortlist, all);
+  for (size_t i = 0; i < all.size(); ++i) shortlist[i].details = std::make_shared<const Details>(std::move(all[i]));
+}
+
+}  // namespace tracevic

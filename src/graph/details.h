@@ -1,0 +1,39 @@
+#pragma once
+
+#include <span>
+
+#include "graph/candidate.h"
+
+namespace tracevic {
+
+/// What it takes a read of the commit to know.
+struct Candidate::Details {
+  CommitPtr commit;
+  Wording wording;
+
+  // The whole commit.
+  int files = 0;
+  int new_files = 0;
+  int deleted_files = 0;
+  int folders = 0;
+  float fix_files = 0;  // The share of the fix's paths that it changed.
+
+  // Its changes to the opened files.
+  int added_lines = 0;
+  int removed_lines = 0;
+  int hunks = 0;
+  float novelty = 0;  // The share of its added names that the lines it removed lack.
+
+  // Words in common with the fix's message, the rare ones counting most.
+  float subject_overlap = 0;
+  float message_overlap = 0;
+  float subject_in_message = 0;  // The share of its subject that the fix's message has.
+  float rarest_shared_word = 0;
+  float message_in_code = 0;  // The share of the fix's subject that its added code has.
+  float terms_in_message = 0;
+};
+
+/// Gives each of the shortlist its details.
+void add_details(History& history, const Fix& fix, const Terms& terms, std::span<Candidate> shortlist);
+
+}  // namespace tracevic

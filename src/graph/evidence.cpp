@@ -1,0 +1,129 @@
+#include "graph/evidence.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <set>
+
+#include "base/keep_best.h"
+#include "graph/chain_evidence.h"
+#include "graph/details.h"
+#include "graph/pickaxe.h"
+#include "graph/related_files.h"
+
+namespace tracevic {
+namespace {
+
+// The most important lines, for which other files are opened.
+constexpr size_t kFarFollowedLines = 24;
+
+/// A rough sum of the evidence, which only decides who is on the shortlist.
+double promise_of(const Candidate& candidate, int64_t fix_time) {
+  constexpr std::array<double, kRoles> kRoleWeights{4, 3, 1, 1.5, 2, 1.5, 2, 2, 1, 0.7, 0.7, 0.5};
+  constexpr std::array<double, kTermUseNames.size()> kTermWeights{1, 1, 0.7, 1.2, 0.4, 0.4};
+  double sum = 0;
+  for (size_t role = 0; role < kRoles; ++role) {
+    const RoleShares& shares = candidate.roles[role];
+    sum += kRoleWeights[role] * std::sqrt(shares.origin + shares.edited + shares.earlier + 0.3 * shares.carried);
+  }
+  for (size_t use = 0; use < kTermWeights.size(); ++use) {
+    const TermShares& shares = candidate.terms[use];
+    sum += kTermWeights[use] * std::sqrt(shares.raised + shares.first + shares.touched + shares.lowered + shares.best);
+  }
+  sum += 3 * candidate.removed_added + candidate.wrote_added + 3 * candidate.cut_likeness + candidate.cut_beside +
+         0.3 * candidate.cut_inside + std::min(candidate.cut_terms, 1.0F) + 0.5 * candidate.added_beside;
+  const bool is_merge = candidate.touches.front().at().is_merge;
+  const double days = static_cast<double>(std::max<int64_t>(0, fix_time - candidate.time)) / 86400;
+  return sum + (is_merge ? -1 : 2 / std::sqrt(1 + days / 20));
+}
+
+}  // namespace
+
+Evidence::Evidence(History& history, SharedParses& parses, std::span<const ObjectId> parts, size_t most_shortlisted)
+    : fix(history.shared().work.timed(Stage::kFix, [&] { return read_fix(history, parses, parts); })),
+      terms(fix),
+      tracer(history) {
+  if (fix.files.empty()) return;
+  Work& work = history.shared().work;
+  work.timed(Stage::kFix, [&] { lines = choose_lines(fix, terms, fix.notes); });
+  work.timed(Stage::kHistories, [&] { open_files(0); });
+  work.timed(Stage::kLineage, [&] { trace_lines(0); });
+
+  const size_t changed_files = fix.files.size();
+  const size_t changed_lines = lines.size();
+  work.timed(Stage::kHistories, [&] {
+    for (auto& file : find_related_files(history, parses, tracer, fix, terms, lines)) {
+      std::ranges::move(choose_related_lines(*file, terms), std::back_inserter(lines));
+      fix.files.push_back(std::move(file));
+    }
+    open_files(changed_files);
+  });
+  work.timed(Stage::kLineage, [&] { trace_lines(changed_lines); });
+  note_broken_chains();
+
+  work.timed(Stage::kCandidates, [&] {
+    weigh_candidates();
+    shortlisted = std::min(most_shortlisted, candidates.size());
+    add_details(history, fix, terms, std::span(candidates).first(shortlisted));
+  });
+}
+
+void Evidence::open_files(size_t first) {
+  std::vector<std::pair<ObjectId, std::string>> paths;
+  for (const auto& file : std::span(fix.files).subspan(first))
+    paths.emplace_back(file->source.commit(), file->source.path());
+  for (const FileHistory* history : tracer.open(paths)) fix.files[first++]->history = history;
+}
+
+void Evidence::trace_lines(size_t first) {
+  for (size_t i = first; i < lines.size(); ++i) {
+    TracedLine& line = lines[i];
+    const int neighbour_distance = line.is_key() ? 3 : line.role(Role::kFunction) > 0 ? 1 : -1;
+    line.chain =
+        tracer.trace({line.file->history, 0, line.line}, line.text(), {i < kFarFollowedLines, neighbour_distance});
+  }
+}
+
+void Evidence::weigh_candidates() {
+  CandidateTable table;
+  for (const FileHistoryPtr& file : tracer.files()) {
+    const bool is_changed =
+        std::ranges::any_of(fix.files, [&](const auto& own) { return own->delta && own->history == file.get(); });
+    for (int revision = 0; revision < file->revisions.size(); ++revision) {
+      // Histories overlap where files have a common past.
+      std::vector<Candidate::Touch>& touches = table[file->revisions[revision]].touches;
+      const auto is_same = [&](const Candidate::Touch& touch) {
+        return touch.file->path_of(touch.revision) == file->path_of(revision);
+      };
+      if (std::ranges::none_of(touches, is_same)) touches.push_back({file.get(), revision, is_changed});
+    }
+  }
+  add_chain_evidence(terms, lines, table);
+  candidates = std::move(table.all());
+  // A merge that wrote no traced line only passes other commits' work on.
+  std::erase_if(candidates, [&](const Candidate& candidate) {
+    return fix.is_part(candidate.id) || (candidate.touches.front().at().is_merge && candidate.steps.empty());
+  });
+  add_pickaxe_evidence(fix, terms, candidates);
+  keep_best(candidates, candidates.size(), [&](const Candidate& candidate) { return promise_of(candidate, fix.time); });
+}
+
+void Evidence::note_broken_chains() {
+  std::set<std::string> notes;
+  for (const TracedLine& line : lines) {
+    const std::string& path = line.file->source.path();
+    if (line.chain.end == Chain::End::kUnreadable) {
+      notes.insert(fmt::format("the history of {} stops at a revision that the repository lacks or that is over {} MiB",
+                               path, kLargestFile >> 20U));
+    } else if (line.chain.end == Chain::End::kCutOff) {
+      notes.insert(
+          "this shallow clone's history ends before some lines' origins; deepen it with `git fetch --unshallow`");
+    } else if (line.chain.end == Chain::End::kLimit && line.is_key()) {
+      notes.insert(fmt::format("a line of {} was followed through only {} steps or {} other files", path,
+                               Tracer::kMostSteps, Tracer::kMostOpenedFiles));
+    }
+  }
+  fix.notes.insert(fix.notes.end(), notes.begin(), notes.end());
+}
+
+}  // namespace tracevic

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "graph/candidate.h"
+#include "history/tracer.h"
+
+namespace tracevic {
+
+/// All that history says about one fix, before the network weighs it. Nothing in it depends on the ids, trailers or
+/// quotations in the fix's message, or on any commit that is not an ancestor of the fix.
+class Evidence {
+ public:
+  /// How many candidates the network compares.
+  static constexpr size_t kShortlist = 40;
+
+  Evidence(History& history, SharedParses& parses, std::span<const ObjectId> parts,
+           size_t most_shortlisted = kShortlist);
+
+  Fix fix;
+  Terms terms;
+  Tracer tracer;
+  std::vector<TracedLine> lines;  // The changed files' come first, most important first.
+  /// Every commit that touched an opened file, most promising first.
+  std::vector<Candidate> candidates;
+  size_t shortlisted = 0;
+
+  std::span<const Candidate> shortlist() const { return std::span(candidates).first(shortlisted); }
+
+ private:
+  void open_files(size_t first);
+  void trace_lines(size_t first);
+  void weigh_candidates();
+  void note_broken_chains();
+};
+
+}  // namespace tracevic

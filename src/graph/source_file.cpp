@@ -1,0 +1,60 @@
+#include "graph/source_file.h"
+
+#include <algorithm>
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "git/path.h"
+
+namespace tracevic {
+
+std::string find_header(Repository& repository, const ObjectId& commit, std::string_view path,
+                        std::string_view operand) {
+  while (operand.starts_with("../") || operand.starts_with("./")) take_until(operand, '/');
+  do {
+    path = folder_of(path);
+    for (const std::string_view usual : {"", "include/", "lib/"}) {
+      std::string header = join_path(path, std::string(usual).append(operand));
+      if (repository.file(commit, header)) return header;
+    }
+  } while (!path.empty());
+  return {};
+}
+
+SourceFile::SourceFile(History& history, SharedParses& parses, const ObjectId& commit, std::string path,
+                       const ObjectId& blob, BlobPtr text)
+    : history_(history),
+      parses_(parses),
+      commit_(commit),
+      path_(std::move(path)),
+      text_(std::move(text)),
+      language_(language_of(path_)),
+      outline_(language_ == nullptr
+                   ? std::make_shared<const SharedParses::Outline>()
+                   : parses.outlines.get(blob.hash(), [&] { return SharedParses::Outline{outline(*text_)}; })),
+      macros_(text_, [&repository = history.repository(), commit, path = path_](std::string_view operand) {
+        const std::string header = find_header(repository, commit, path, operand);
+        return header.empty() ? nullptr : repository.blob(repository.file(commit, header));
+      }) {}
+
+const Definition* SourceFile::definition_at(int line) const {
+  const auto found = std::ranges::lower_bound(definitions(), line, {}, &Definition::last_line);
+  return found != definitions().end() && found->first_line <= line ? &*found : nullptr;
+}
+
+FunctionGraph SourceFile::function_at(int line) const {
+  const Definition* function = definition_at(line);
+  if (function == nullptr || function->kind != Definition::Kind::kFunction) return {};
+  // A graph can depend on the headers, so only the commit and the path name its content.
+  const uint64_t key = hash_mix(hash_mix(hash_text(path_), commit_.hash()), function->first_line);
+  return {function->first_line, parses_.graphs.get(key, [&] {
+            std::string_view rest = *text_;
+            for (int skipped = 0; skipped < function->first_line; ++skipped) take_until(rest, '\n');
+            const std::string_view from = rest;
+            for (int taken = function->first_line; taken <= function->last_line; ++taken) take_until(rest, '\n');
+            history_.shared().work.count(Counter::kParses);
+            return build_code_graph(from.substr(0, from.size() - rest.size()), *language_, macros_);
+          })};
+}
+
+}  // namespace tracevic

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/cache.h"
+#include "code/code_graph.h"
+#include "code/outline.h"
+#include "history/history.h"
+
+namespace tracevic {
+
+/// Parses that several fixes can share, keyed by content, and bounded.
+struct SharedParses {
+  struct Outline {
+    std::vector<Definition> definitions;
+    size_t bytes() const { return definitions.size() * (sizeof(Definition) + 16); }
+  };
+
+  Cache<Outline> outlines{16U << 20U};
+  Cache<CodeGraph> graphs{32U << 20U};
+};
+
+/// A function and its graph. Line numbers here count from the top of the file.
+struct FunctionGraph {
+  int first_line = 0;
+  std::shared_ptr<const CodeGraph> graph;
+
+  int statement_at(int line) const { return graph ? graph->statement_at(line - first_line) : -1; }
+};
+
+/// One file in one commit, with its definitions if its language has a front end.
+class SourceFile {
+ public:
+  /// `text` is the content of `blob`, which is the file at `path` in `commit`.
+  SourceFile(History& history, SharedParses& parses, const ObjectId& commit, std::string path, const ObjectId& blob,
+             BlobPtr text);
+
+  const ObjectId& commit() const { return commit_; }
+  const std::string& path() const { return path_; }
+  const std::string& text() const { return *text_; }
+  bool has_front_end() const { return language_ != nullptr; }
+  const std::vector<Definition>& definitions() const { return outline_->definitions; }
+  /// Null between definitions.
+  const Definition* definition_at(int line) const;
+  /// Holds no graph if the line is in no function.
+  FunctionGraph function_at(int line) const;
+
+ private:
+  History& history_;
+  SharedParses& parses_;
+  ObjectId commit_;
+  std::string path_;
+  BlobPtr text_;
+  const Language* language_;
+  std::shared_ptr<const SharedParses::Outline> outline_;
+  MacroContext macros_;
+};
+
+/// The path in `commit` of the header that `path` includes as `operand`; empty if it is not in the usual places.
+std::string find_header(Repository& repository, const ObjectId& commit, std::string_view path,
+                        std::string_view operand);
+
+}  // namespace tracevic

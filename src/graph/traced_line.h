@@ -1,0 +1,58 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "graph/terms.h"
+#include "history/chain.h"
+
+namespace tracevic {
+
+/// Why a line is traced. The first three are the paper's.
+enum class Role {
+  kDeleted,     // The fix deletes or changes it.
+  kAnchor,      // It is the nearest line of code above or below an insertion.
+  kSignature,   // It is in the head of a changed definition.
+  kShifted,     // The fix only moves or reindents it.
+  kNear,        // It is within a few lines of a change.
+  kFlow,        // Data or control flow ties it to a changed statement.
+  kKindred,     // It is in a changed definition and holds the fix's terms.
+  kFunction,    // It is in a changed definition.
+  kUse,         // It is elsewhere and holds a rare term.
+  kDefinition,  // It is in the definition of something that the fix names.
+  kCaller,      // It calls a changed function.
+  kTwin,        // It resembles a line that the fix adds.
+};
+constexpr std::array<std::string_view, 12> kRoleNames{"deleted", "anchor",     "signature", "shifted",
+                                                      "near",    "flow",       "kindred",   "function",
+                                                      "use",     "definition", "caller",    "twin"};
+constexpr size_t kRoles = kRoleNames.size();
+
+/// A line of the code just before the fix, and its chain.
+struct TracedLine {
+  const FixFile* file = nullptr;
+  int line = 0;
+  std::array<float, kRoles> roles{};  // How strongly it has each role; 0 if not at all.
+  int hunk = -1;                      // The change that deletes it or that it anchors, numbered across the fix.
+  int distance = 0;                   // In lines, to the nearest change of its file.
+  float relevance = 0;                // Terms::relevance
+  LineText replacement;               // What the fix turns it into, if anything.
+  Chain chain;
+
+  float role(Role which) const { return roles[static_cast<size_t>(which)]; }
+  /// The role that says most about it.
+  Role main_role() const;
+  /// A rough measure, used only to choose among lines.
+  float importance() const;
+  /// Whether it is at a change itself.
+  bool is_key() const { return hunk >= 0; }
+  LineText text() const { return {&file->lines, line}; }
+};
+
+/// The lines worth tracing, most important first, without their chains. Adds to `notes` what limited the choice.
+std::vector<TracedLine> choose_lines(const Fix& fix, const Terms& terms, std::vector<std::string>& notes);
+
+/// The same for a file that the fix does not change.
+std::vector<TracedLine> choose_related_lines(const FixFile& file, const Terms& terms);
+
+}  // namespace tracevic
