@@ -16,7 +16,7 @@ struct CalibrateOptions {
   std::vector<std::string> features;  // Empty: those that the model was configured with.
   float l2 = 2;
   int folds = 5;
-  Device device = Device::kCpu;
+  Device device;
 };
 
 struct CalibrateOutcome {

@@ -37,7 +37,7 @@ class Fit {
 
   std::vector<std::pair<std::string, Tally>> run() {
     options_.log(fmt::format("training on {} examples with {}", data_.training.size(),
-                             options_.device == Device::kCuda ? "CUDA" : "the CPU"));
+                             options_.device.cuda ? "CUDA" : fmt::format("{} threads", options_.device.threads)));
     std::vector<std::pair<std::string, Tally>> tallies;
     if (options_.folds > 0) tallies.emplace_back("cross-validation", cross_validate());
     if (!options_.output.empty()) {

@@ -14,7 +14,7 @@ struct FitOptions {
   std::filesystem::path output;  // May be empty with `folds`: then no model is trained on all the data.
   std::filesystem::path from;    // A model to fine-tune. Its network, features and calibration stay.
   int folds = 0;
-  Device device = Device::kCpu;
+  Device device;
   Log log;
 };
 

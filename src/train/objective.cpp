@@ -28,11 +28,14 @@ class LineObjective : public Objective {
     return rates;
   }
 
-  Pass run(std::span<const int> batch, Random& random) override {
+  Pass run(TorchOps& learner, std::span<const int> batch, Random random) const override {
     Cases cases;
     Pass pass;
     for (const int index : batch) pass.right.push_back(cases.emplace_back(data_.training[index])->right_lines());
-    pass.logits.push_back(logits(cases, model_.config().uses_roberta() ? 0 : settings_.training.token_dropout, random));
+    const NetworkConfig& config = model_.config();
+    const LineBatch packed = pack_lines(config, model_.scaling(), inputs_of(cases), Nodes::kNearRoots);
+    const Texts texts = drop_tokens(packed.texts, config.uses_roberta() ? 0 : settings_.training.token_dropout, random);
+    pass.logits.push_back(rank_lines(learner, config, packed, encode_texts(learner, config, texts)).logits);
     return pass;
   }
 
@@ -53,13 +56,6 @@ class LineObjective : public Objective {
   }
 
  private:
-  TorchTensor logits(const Cases& cases, float token_dropout, Random& random) {
-    const NetworkConfig& config = model_.config();
-    const LineBatch batch = pack_lines(config, model_.scaling(), inputs_of(cases), Nodes::kNearRoots);
-    const TorchTensor texts = encode_texts(model_.ops(), config, drop_tokens(batch.texts, token_dropout, random));
-    return rank_lines(model_.ops(), config, batch, texts).logits;
-  }
-
   TorchModel& model_;
   const Settings& settings_;
   const TrainingData& data_;
@@ -76,7 +72,7 @@ class CommitObjective : public Objective {
     return rates_under(model_.ops(), kCommitPrefix, settings_.commits.learning_rate);
   }
 
-  Pass run(std::span<const int> batch, Random& /*random*/) override {
+  Pass run(TorchOps& learner, std::span<const int> batch, Random /*random*/) const override {
     std::vector<const Input*> inputs;
     std::vector<const RankedLines*> ranked;
     Pass pass;
@@ -86,7 +82,7 @@ class CommitObjective : public Objective {
       pass.right.push_back(data_.training[index]->right_choices(training_[index].candidates));
     }
     const CommitBatch packed = pack_commits(model_.config(), model_.scaling(), inputs, ranked);
-    pass.logits = rank_commits(model_.ops(), model_.config(), packed);
+    pass.logits = rank_commits(learner, model_.config(), packed);
     return pass;
   }
 

@@ -22,8 +22,8 @@ class Objective {
   /// The weights that this stage trains, with their learning rates.
   virtual std::map<std::string, float> rates() const = 0;
 
-  /// `batch` holds indices of training cases.
-  virtual Pass run(std::span<const int> batch, Random& random) = 0;
+  /// `batch` holds indices of training cases. Threads may call this at once.
+  virtual Pass run(TorchOps& learner, std::span<const int> batch, Random random) const = 0;
 
   virtual Loss loss(std::span<const float> logits, const std::vector<bool>& right) const = 0;
 

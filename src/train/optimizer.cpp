@@ -19,9 +19,8 @@ at::Tensor join(std::vector<at::Tensor> tensors) {
 
 }  // namespace
 
-/// Each buffer is one row, with a place for every number in `parameters`.
+/// Each buffer is one row, with a place for every number that is trained.
 struct Optimizer::Buffers {
-  std::vector<at::Tensor> parameters;
   at::Tensor weights, rates, decay_rates, average, momentum, squares;
 
   std::map<std::string, at::Tensor> saved() const {
@@ -32,8 +31,9 @@ struct Optimizer::Buffers {
 Optimizer::Optimizer(const TorchOps& ops, const std::map<std::string, float>& rates)
     : ops_(ops), buffers_(std::make_unique<Buffers>()) {
   Buffers& all = *buffers_;
-  for (const auto& [name, rate] : rates) all.parameters.push_back(*ops.parameters().at(name));
-  all.weights = join(all.parameters);
+  std::vector<at::Tensor> parameters;
+  for (const auto& [name, rate] : rates) parameters.push_back(*ops.parameters().at(names_.emplace_back(name)));
+  all.weights = join(parameters);
   all.average = all.weights.clone();
   for (at::Tensor* zeros : {&all.rates, &all.decay_rates, &all.momentum, &all.squares}) {
     *zeros = all.weights.new_zeros(all.weights.sizes());
@@ -45,31 +45,35 @@ Optimizer::Optimizer(const TorchOps& ops, const std::map<std::string, float>& ra
     place(all.rates).fill_(rate);
     if (parameter.size(0) > 1) place(all.decay_rates).fill_(rate);
     parameter.set_data(place(all.weights).view(parameter.sizes()));
-    parameter.set_requires_grad(true);
     offset += parameter.numel();
   }
 }
 
-Optimizer::~Optimizer() {
-  for (const at::Tensor& parameter : buffers_->parameters) parameter.set_requires_grad(false);
-}
+Optimizer::~Optimizer() = default;
 
-void Optimizer::step(const std::vector<TorchTensor>& outputs, const std::vector<Matrix>& gradients, const Step& step) {
-  Buffers& all = *buffers_;
+TorchTensor Optimizer::gradient(const TorchOps& learner, const std::vector<TorchTensor>& outputs,
+                                const std::vector<Matrix>& slopes) const {
   std::vector<at::Tensor> ends;
-  std::vector<at::Tensor> slopes;
+  std::vector<at::Tensor> end_slopes;
   for (size_t i = 0; i < outputs.size(); ++i) {
     ends.push_back(*outputs[i]);
-    slopes.push_back(*ops_.input(gradients[i]));
+    end_slopes.push_back(*learner.input(slopes[i]));
   }
-  join(ends).backward(join(slopes));
+  join(ends).backward(join(end_slopes));
 
   std::vector<at::Tensor> parts;
-  for (const at::Tensor& parameter : all.parameters) {
+  for (const std::string& name : names_) {
+    const at::Tensor& parameter = *learner.parameters().at(name);
     parts.push_back(parameter.grad().defined() ? parameter.grad() : parameter.new_zeros(parameter.sizes()));
     parameter.mutable_grad().reset();
   }
-  const at::Tensor gradient = join(parts);
+  return TorchTensor(join(parts));
+}
+
+void Optimizer::step(const std::vector<TorchTensor>& gradients, const Step& step) {
+  Buffers& all = *buffers_;
+  const at::Tensor gradient = gradients.front()->clone();
+  for (size_t i = 1; i < gradients.size(); ++i) gradient.add_(*gradients[i]);
   gradient.div_(gradient.view(-1).dot(gradient.view(-1)).sqrt_().div_(step.clip).clamp_min_(1));
 
   all.momentum.mul_(kMomentum).add_(gradient, 1 - kMomentum);

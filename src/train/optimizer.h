@@ -26,8 +26,16 @@ class Optimizer {
   Optimizer& operator=(const Optimizer&) = delete;
   ~Optimizer();
 
-  /// `gradients` holds the loss's derivative by each of `outputs`.
-  void step(const std::vector<TorchTensor>& outputs, const std::vector<Matrix>& gradients, const Step& step);
+  /// The weights that it trains.
+  const std::vector<std::string>& names() const { return names_; }
+
+  /// The loss's gradient for one thread's share of a batch. `outputs` come from `learner`, which TorchOps::for_training
+  /// made, and `slopes` holds the loss's derivative by each.
+  TorchTensor gradient(const TorchOps& learner, const std::vector<TorchTensor>& outputs,
+                       const std::vector<Matrix>& slopes) const;
+
+  /// Follows the sum of `gradients`.
+  void step(const std::vector<TorchTensor>& gradients, const Step& step);
 
   /// Exchanges the weights with their average. A second call undoes it.
   void swap_average();
@@ -40,6 +48,7 @@ class Optimizer {
   struct Buffers;
 
   const TorchOps& ops_;
+  std::vector<std::string> names_;
   std::unique_ptr<Buffers> buffers_;
 };
 

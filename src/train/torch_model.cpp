@@ -1,11 +1,21 @@
 #include "train/torch_model.h"
 
+#include <numeric>
+
 #include "model/predict.h"
 
 namespace tracevic {
 namespace {
 
 constexpr size_t kBatch = 32;
+
+/// Calls `visit` with each batch's first index and its inputs, on all the device's threads.
+void for_each_batch(const Device& device, const Cases& cases, const auto& visit) {
+  device.for_each(static_cast<int>((cases.size() + kBatch - 1) / kBatch), [&](int number) {
+    const size_t first = number * kBatch;
+    visit(first, inputs_of(std::span(cases).subspan(first, std::min(kBatch, cases.size() - first))));
+  });
+}
 
 }  // namespace
 
@@ -22,24 +32,24 @@ ModelFile TorchModel::file() const {
 }
 
 std::vector<RankedLines> TorchModel::rank_lines(const Cases& cases) {
-  std::vector<RankedLines> ranked;
-  for (size_t first = 0; first < cases.size(); first += kBatch) {
-    const auto batch = std::span(cases).subspan(first, std::min(kBatch, cases.size() - first));
-    std::ranges::move(predict_lines(ops_, config(), scaling_, inputs_of(batch)), std::back_inserter(ranked));
-  }
+  std::vector<RankedLines> ranked(cases.size());
+  for_each_batch(ops_.device(), cases, [&](size_t first, Inputs inputs) {
+    std::ranges::move(predict_lines(ops_, config(), scaling_, inputs), &ranked[first]);
+  });
   return ranked;
 }
 
 std::vector<Prediction> TorchModel::predict(const Cases& cases, const std::vector<RankedLines>& ranked) {
-  std::vector<Prediction> predictions;
-  for (size_t first = 0; first < cases.size(); first += kBatch) {
-    const auto batch = std::span(cases).subspan(first, std::min(kBatch, cases.size() - first));
-    std::vector<const RankedLines*> lines;
-    for (size_t i = 0; i < batch.size(); ++i) lines.push_back(&ranked[first + i]);
-    auto logits = predict_commits(ops_, config(), scaling_, inputs_of(batch), lines);
-    for (size_t i = 0; i < batch.size(); ++i)
-      predictions.push_back({batch[i], lines[i]->candidates, std::move(logits[i])});
-  }
+  std::vector<Prediction> predictions(cases.size());
+  for_each_batch(ops_.device(), cases, [&](size_t first, Inputs inputs) {
+    std::vector<const RankedLines*> lines(inputs.size());
+    std::iota(lines.begin(), lines.end(), &ranked[first]);
+    size_t index = first;
+    for (std::vector<float>& logits : predict_commits(ops_, config(), scaling_, inputs, lines)) {
+      predictions[index] = {cases[index], ranked[index].candidates, std::move(logits)};
+      ++index;
+    }
+  });
   return predictions;
 }
 

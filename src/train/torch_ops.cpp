@@ -1,7 +1,6 @@
 #include "train/torch_ops.h"
 
 #include <ATen/Context.h>
-#include <ATen/Parallel.h>
 #include <ATen/core/Tensor.h>
 #include <ATen/ops/addmm.h>
 #include <ATen/ops/dropout.h>
@@ -50,7 +49,9 @@ Matrix dropout_mask(int rows, int columns, float rate, Random& random) {
   const auto threshold = static_cast<uint8_t>(std::lround(rate * 255));
   const float scale = 256.0F / (256 - threshold);
   const auto* draws = reinterpret_cast<const uint8_t*>(bits.data());
-  std::transform(draws, draws + mask.size(), mask.row(0), [=](uint8_t byte) { return (byte >= threshold) * scale; });
+  // 1 from the threshold on and 0 below it, with no branch to mispredict.
+  const auto keep = [=](int byte) { return static_cast<float>((byte + 256 - threshold) >> 8) * scale; };
+  std::transform(draws, draws + mask.size(), mask.row(0), keep);
   return mask;
 }
 
@@ -66,23 +67,21 @@ int TorchTensor::columns() const {
   return static_cast<int>(tensor_->size(1));
 }
 
-Device start_torch(int threads) {
-  at::globalContext().setFlushDenormal(true);
-  if (threads > 0) at::set_num_threads(threads);
-  if (!at::hasCUDA()) return Device::kCpu;
-  at::globalContext().setAllowTF32CuBLAS(true);
-  return Device::kCuda;
-}
-
-void TorchOps::start_training(float dropout, uint64_t seed) {
-  training_ = {dropout, Random(seed)};
-  if (device_ == Device::kCuda) at::manual_seed(seed);
+TorchOps TorchOps::for_training(const std::vector<std::string>& trained, float dropout, uint64_t seed) const {
+  TorchOps copy = *this;
+  for (const std::string& name : trained) {
+    copy.parameters_.at(name) = Tensor(parameters_.at(name)->detach().set_requires_grad(true));
+  }
+  copy.dropout_ = dropout;
+  copy.random_ = Random(seed);
+  if (device_.cuda) at::manual_seed(seed);
+  return copy;
 }
 
 TorchTensor TorchOps::input(const Matrix& matrix) const {
   const at::Tensor shared = at::from_blob(
       const_cast<float*>(matrix.row(0)), {matrix.rows(), matrix.columns()}, [matrix](void*) {}, at::kFloat);
-  return Tensor(device_ == Device::kCpu ? shared : shared.to(at::kCUDA, at::kFloat, /*non_blocking=*/true));
+  return Tensor(device_.cuda ? shared.to(at::kCUDA, at::kFloat, /*non_blocking=*/true) : shared);
 }
 
 Matrix TorchOps::output(const Tensor& x) {
@@ -97,7 +96,7 @@ TorchTensor TorchOps::weight(const std::string& name, int rows, int columns, Ini
                                                   : draw(rows, columns, init, Random(hash_mix(seed_, hash_text(name))));
     found = parameters_.emplace(name, Tensor(input(values)->clone())).first;
   }
-  return training_ ? found->second : Tensor(found->second->detach());
+  return found->second;
 }
 
 TorchTensor TorchOps::linear(const Tensor& x, const Tensor& weight, const Tensor& bias) {
@@ -121,9 +120,9 @@ TorchTensor TorchOps::normalize(const Tensor& x, const Tensor& gain, const Tenso
 }
 
 TorchTensor TorchOps::dropout(const Tensor& x) {
-  if (!training_ || training_->dropout == 0) return x;
-  if (device_ == Device::kCuda) return Tensor(at::dropout(*x, training_->dropout, /*train=*/true));
-  return multiply(x, input(dropout_mask(x.rows(), x.columns(), training_->dropout, training_->random)));
+  if (dropout_ == 0) return x;
+  if (device_.cuda) return Tensor(at::dropout(*x, dropout_, /*train=*/true));
+  return multiply(x, input(dropout_mask(x.rows(), x.columns(), dropout_, random_)));
 }
 
 TorchTensor TorchOps::gather(const Tensor& x, const Index& index) {

@@ -1,13 +1,13 @@
 #pragma once
 
-// No LibTorch header appears here: they take long to compile, so only torch_ops.cpp and optimizer.cpp read them.
+// No LibTorch header appears here: they take long to compile, so only three small sources read them.
 
 #include <map>
 #include <memory>
-#include <optional>
 
 #include "model/ops.h"
 #include "model/random.h"
+#include "train/device.h"
 
 namespace at {
 class Tensor;
@@ -17,6 +17,7 @@ namespace tracevic {
 
 class TorchTensor {
  public:
+  TorchTensor() = default;
   explicit TorchTensor(at::Tensor tensor);
 
   int rows() const;
@@ -28,11 +29,6 @@ class TorchTensor {
   std::shared_ptr<at::Tensor> tensor_;
 };
 
-enum class Device : uint8_t { kCpu, kCuda };
-
-/// Sets LibTorch up for the process, and returns CUDA if there is such a device. 0 threads is one for each core.
-Device start_torch(int threads);
-
 /// The back end for training; model/ops.h describes the operations.
 class TorchOps {
  public:
@@ -42,9 +38,10 @@ class TorchOps {
   TorchOps(Weights initial, uint64_t seed, Device device)
       : initial_(std::move(initial)), seed_(seed), device_(device) {}
 
-  /// Turns gradients and dropout on, until `stop_training`. `seed` decides what is dropped.
-  void start_training(float dropout, uint64_t seed);
-  void stop_training() { training_.reset(); }
+  /// A back end over the same weights, with dropout, that gathers gradients of its own for those in `trained`.
+  TorchOps for_training(const std::vector<std::string>& trained, float dropout, uint64_t seed) const;
+
+  const Device& device() const { return device_; }
 
   /// The weights that the network has asked for so far.
   const std::map<std::string, Tensor>& parameters() const { return parameters_; }
@@ -67,16 +64,12 @@ class TorchOps {
   Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, const Segments& runs, int heads) const;
 
  private:
-  struct Training {
-    float dropout;
-    Random random;
-  };
-
   Weights initial_;
   uint64_t seed_;
   Device device_;
   std::map<std::string, Tensor> parameters_;
-  std::optional<Training> training_;
+  float dropout_ = 0;
+  Random random_{0};
 };
 
 }  // namespace tracevic

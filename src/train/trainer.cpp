@@ -4,7 +4,7 @@
 
 #include <chrono>
 #include <numbers>
-#include <optional>
+#include <numeric>
 
 #include "base/hash.h"
 #include "train/optimizer.h"
@@ -15,6 +15,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 constexpr std::chrono::seconds kLongestSilence(30);
+constexpr int kFewestCasesForAThread = 4;
 
 /// A checkpoint is a model file with the optimiser's state among its weights, and this as its `training`.
 struct Progress {
@@ -76,7 +77,7 @@ class Trainer {
     }
   }
 
-  double run_epoch(Objective& objective, Optimizer& optimizer, const Settings::Stage& stage, int epoch,
+  double run_epoch(const Objective& objective, Optimizer& optimizer, const Settings::Stage& stage, int epoch,
                    const std::string& title) {
     Random random(hash_mix(Random(settings_.training.seed).next(), progress_.epochs));
     const Index order = draw_epoch(data_.training, settings_.sampling, random);
@@ -84,31 +85,51 @@ class Trainer {
     const int steps = static_cast<int>((order.size() + size - 1) / size);
     Clock::time_point spoke = Clock::now();
     double loss = 0;
-    model_.ops().start_training(stage.dropout, random.next());
+    std::vector<TorchOps> learners;
+    const int threads = std::clamp(settings_.training.batch / kFewestCasesForAThread, 1, options_.device.threads);
+    while (learners.size() < threads) {
+      learners.push_back(model_.ops().for_training(optimizer.names(), stage.dropout, random.next()));
+    }
     for (int step = 0; step < steps; ++step) {
       const auto batch = std::span(order).subspan(step * size, std::min(size, order.size() - step * size));
-      const Objective::Pass pass = objective.run(batch, random);
-      std::vector<Matrix> gradients;
-      for (const TorchTensor& member : pass.logits) {
-        Matrix& logits = gradients.emplace_back(TorchOps::output(member));
-        loss += differentiate(objective, batch, pass, logits.values()) / pass.logits.size();
-      }
+      const std::vector<TorchTensor> gradients = learn(objective, optimizer, learners, batch, random.next(), loss);
       if (!std::isfinite(loss)) throw Error(title + ": the loss is no longer finite", "lower the learning rate");
-      optimizer.step(pass.logits, gradients, schedule(settings_, epoch * steps + step + 1, stage.epochs * steps));
+      optimizer.step(gradients, schedule(settings_, epoch * steps + step + 1, stage.epochs * steps));
       if (Clock::now() - spoke > kLongestSilence) {
         options_.log(fmt::format("{}  step {}/{}", title, step + 1, steps));
         spoke = Clock::now();
       }
     }
-    model_.ops().stop_training();
     return loss / steps;
   }
 
-  /// Returns the batch's weighted mean loss, and replaces the logits by its derivative.
-  double differentiate(const Objective& objective, std::span<const int> batch, const Objective::Pass& pass,
-                       std::span<float> logits) const {
+  /// Shares a batch among the learners and returns their gradients. Adds its weighted mean loss to `loss`.
+  std::vector<TorchTensor> learn(const Objective& objective, const Optimizer& optimizer,
+                                 std::vector<TorchOps>& learners, std::span<const int> batch, uint64_t seed,
+                                 double& loss) const {
     double weights = 0;
     for (const int index : batch) weights += case_weight(*data_.training[index], settings_.sampling);
+    const size_t shares = std::min(learners.size(), batch.size());
+    std::vector<TorchTensor> gradients(shares);
+    std::vector<double> losses(shares);
+    options_.device.for_each(static_cast<int>(shares), [&](int number) {
+      const auto share = batch.first(batch.size() * (number + 1) / shares).subspan(batch.size() * number / shares);
+      const Objective::Pass pass = objective.run(learners[number], share, Random(hash_mix(seed, number)));
+      std::vector<Matrix> slopes;
+      for (const TorchTensor& member : pass.logits) {
+        Matrix& logits = slopes.emplace_back(TorchOps::output(member));
+        losses[number] += differentiate(objective, share, weights, pass, logits.values()) / pass.logits.size();
+      }
+      gradients[number] = optimizer.gradient(learners[number], pass.logits, slopes);
+    });
+    loss = std::accumulate(losses.begin(), losses.end(), loss);
+    return gradients;
+  }
+
+  /// Returns these cases' part of the loss of a batch whose weights sum to `weights`, and replaces the logits by its
+  /// derivative.
+  double differentiate(const Objective& objective, std::span<const int> batch, double weights,
+                       const Objective::Pass& pass, std::span<float> logits) const {
     double sum = 0;
     for (size_t i = 0; i < batch.size(); ++i) {
       const double weight = case_weight(*data_.training[batch[i]], settings_.sampling) / weights;

@@ -11,7 +11,7 @@ namespace tracevic {
 using Log = std::function<void(const std::string&)>;
 
 struct TrainerOptions {
-  Device device = Device::kCpu;
+  Device device;
   std::filesystem::path checkpoint;  // Written after each epoch and left in place. Empty: none.
   uint64_t fingerprint = 0;          // Of the settings, the data and the start. Only a checkpoint with it is resumed.
   Log log;

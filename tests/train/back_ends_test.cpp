@@ -12,7 +12,7 @@ using namespace testing;
 TEST(BackEnds, LibTorchInABatchAgreesWithEigenOneByOne) {
   const Device device = start_torch(1);
   // CUDA multiplies with a mantissa of 10 bits.
-  const float tolerance = device == Device::kCuda ? 2e-2F : 1e-4F;
+  const float tolerance = device.cuda ? 2e-2F : 1e-4F;
   const std::vector<Example> examples = varied_examples();
   std::vector<ModelFile> files = {random_model(small_config(), {})};
   for (const NetworkConfig& config : varied_configs()) files.push_back(random_model(config));

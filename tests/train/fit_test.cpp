@@ -55,7 +55,7 @@ class Training : public FolderTest {
 TEST_F(Training, LearnsAPlantedRuleThatNeedsBothStages) {
   write_examples(folder_ / "train", planted(100, 600));
   const std::vector<Example> unseen = planted(1000, 100);
-  options_.device = start_torch(1);
+  options_.device = start_torch(2);
   settings_.lines = settings_.commits = {5, 0.01F, 0.05F};
   settings_.training.token_dropout = 0.1F;
   const Model model = Model::parse(fitted_bytes(), names_of());
@@ -68,6 +68,7 @@ TEST_F(Training, LearnsAPlantedRuleThatNeedsBothStages) {
 }
 
 TEST_F(Training, ResumesToTheSameModelFromAnyEpoch) {
+  options_.device.threads = 2;
   const std::string whole = fitted_bytes();
   for (const char* title : {"lines epoch 1", "lines epoch 2", "commits epoch 1", "commits epoch 2"}) {
     interrupt_after(title);
@@ -79,6 +80,16 @@ TEST_F(Training, ResumesToTheSameModelFromAnyEpoch) {
   settings_.training.seed = 2;
   EXPECT_FALSE(fitted_bytes() == whole);
   EXPECT_THAT(log_, Contains("starting over: the checkpoint is of other settings or data"));
+}
+
+TEST_F(Training, ThreadsShareABatchWithoutChangingItsGradient) {
+  settings_.lines.dropout = settings_.commits.dropout = settings_.training.token_dropout = 0;
+  settings_.sampling.old_weight = 3;
+  const Sample sample = planted_example(1).sample;
+  const Scores alone = Model::parse(fitted_bytes(), names_of()).score(sample, Kind::kBug);
+  options_.device.threads = 3;
+  const Scores shared = Model::parse(fitted_bytes(), names_of()).score(sample, Kind::kBug);
+  EXPECT_THAT(shared.candidates, Pointwise(FloatNear(1e-4), alone.candidates));
 }
 
 TEST_F(Training, TakesEveryKindOfNetworkAndBatchesWithNothingInThem) {
