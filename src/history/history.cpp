@@ -44,6 +44,7 @@ std::shared_ptr<Index> History::index_with(const ObjectId& commit) {
   const std::lock_guard lock(index_mutex_);
   if (!std::exchange(index_tried_, true)) {
     index_frozen_ = !has_index();
+    if (index_frozen_) shared_.work.count(Counter::kUnindexedRepositories);
     try {
       if (!index_frozen_) {
         index_ = Index::open(index_path_, repository_);

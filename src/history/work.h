@@ -8,12 +8,13 @@
 
 namespace tracevic {
 
-enum class Counter { kGitWalks, kIndexWalks, kDiffs, kStoredDeltas, kIndexedCommits, kParses };
-constexpr std::array<std::string_view, 6> kCounterNames{"git_walks",     "index_walks",     "diffs",
-                                                        "stored_deltas", "indexed_commits", "parses"};
+enum class Counter { kGitWalks, kIndexWalks, kDiffs, kStoredDeltas, kIndexedCommits, kParses, kUnindexedRepositories };
+constexpr std::array<std::string_view, 7> kCounterNames{
+    "git_walks", "index_walks", "diffs", "stored_deltas", "indexed_commits", "parses", "unindexed_repositories"};
 
-enum class Stage { kFix, kHistories, kLineage, kCandidates, kGraphs, kNetwork };
-constexpr std::array<std::string_view, 6> kStageNames{"fix", "histories", "lineage", "candidates", "graphs", "network"};
+enum class Stage { kFix, kHistories, kLineage, kCandidates, kGraphs, kNetwork, kAnswer };
+constexpr std::array<std::string_view, 7> kStageNames{"fix",    "histories", "lineage", "candidates",
+                                                      "graphs", "network",   "answer"};
 
 /// How much was done, so that speed can be tested without a clock, and where the time went. No result depends on it.
 class Work {

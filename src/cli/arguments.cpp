@@ -1,0 +1,72 @@
+#include "cli/arguments.h"
+
+#include <chrono>
+#include <cstdio>
+#include <limits>
+
+#include "base/parallel.h"
+#include "cli/console.h"
+#include "report/json.h"
+
+namespace tracevic {
+namespace {
+
+constexpr int kMostJobs = 256;
+constexpr std::chrono::seconds kSlow{2};
+
+Json to_json(const Work& work) {
+  Json stats;
+  for (size_t i = 0; i < kCounterNames.size(); ++i)
+    stats["counts"][std::string(kCounterNames[i])] = work[static_cast<Counter>(i)];
+  for (size_t i = 0; i < kStageNames.size(); ++i)
+    stats["seconds"][std::string(kStageNames[i])] = work.seconds(static_cast<Stage>(i));
+  return stats;
+}
+
+}  // namespace
+
+void declare_repository(Command& command, std::string& repository) {
+  command.text("-C", "REPO", repository, "The repository, or a folder in it (default: here)");
+}
+
+void FixArguments::declare(Command& command) {
+  command.texts("FIX", "", fix, "The commit that fixed the flaw; several are one fix in parts", Presence::kRequired);
+  declare_repository(command, repository);
+}
+
+void RankArguments::declare(Command& command) {
+  command
+      .number("--top", top, 0, std::numeric_limits<int>::max(), "How many candidates to list; 0 lists all (default: 5)")
+      .choice("--kind", kind, {"vulnerability", "bug"}, "What was fixed (default: vulnerability)")
+      .text("--model", "FILE", model, "A trained model to use in place of the built-in one");
+}
+
+FindOptions RankArguments::options() const {
+  return {kind == "bug" ? Kind::kBug : Kind::kVulnerability, static_cast<size_t>(top)};
+}
+
+void RunArguments::declare(Command& command) {
+  command.number("-j,--jobs", jobs, 1, kMostJobs, "Threads to use (default: one for each core)")
+      .flag("--stats", stats, "Print work counters and the time of each stage, as JSON on standard error");
+}
+
+int RunArguments::run(const std::function<int(Session&)>& work) const {
+  Session session(cache_dir(), show_progress);
+  const auto start = std::chrono::steady_clock::now();
+  int status = 0;
+  with_jobs(jobs, [&] { status = work(session); });
+  if (session.work()[Counter::kUnindexedRepositories] > 0 && std::chrono::steady_clock::now() - start > kSlow) {
+    warn("this was slow for want of an index; run `tracevic index` once in the repository");
+  }
+  if (stats) std::fputs((to_line(to_json(session.work())) + '\n').c_str(), stderr);
+  return status;
+}
+
+std::vector<ObjectId> resolve_all(Repository& repository, const std::vector<std::string>& revisions) {
+  std::vector<ObjectId> ids;
+  ids.reserve(revisions.size());
+  for (const std::string& revision : revisions) ids.push_back(repository.resolve(revision));
+  return ids;
+}
+
+}  // namespace tracevic

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <functional>
+#include <span>
+
+#include "cli/arguments.h"
+#include "dataset/case_file.h"
+
+namespace tracevic {
+
+/// CASES and --repos
+struct CaseArguments {
+  std::string cases;
+  std::string repos;
+
+  void declare(Command& command);
+};
+
+/// What is left to do for a case once its work is done. These run one at a time, in the order of the cases.
+using Finish = std::function<void()>;
+
+/// Does `work` for the cases in parallel, with a progress bar. A case that cannot be read, opened or worked on goes to
+/// `fail` in its turn. Returns how many did.
+size_t run_cases(Session& session, std::span<const Case> cases, const std::filesystem::path& repos,
+                 const std::function<Finish(const Case&, History&, const std::vector<ObjectId>& fix)>& work,
+                 const std::function<void(const Case&, const std::string& error)>& fail);
+
+}  // namespace tracevic

@@ -1,0 +1,82 @@
+#include "cli/command_line.h"
+
+#include <CLI/CLI.hpp>
+#include <sstream>
+
+#include "base/error.h"
+#include "cli/console.h"
+#include "rank/find.h"
+
+namespace tracevic {
+
+Command& Command::text(const std::string& name, const std::string& hint, std::string& value, const std::string& help,
+                       Presence presence) {
+  app_.add_option(name, value, help)->type_name(hint)->required(presence == Presence::kRequired);
+  return *this;
+}
+
+Command& Command::texts(const std::string& name, const std::string& hint, std::vector<std::string>& values,
+                        const std::string& help, Presence presence) {
+  app_.add_option(name, values, help)
+      ->type_name(hint)
+      ->required(presence == Presence::kRequired)
+      ->allow_extra_args(name[0] != '-');
+  return *this;
+}
+
+Command& Command::choice(const std::string& name, std::string& value, const std::vector<std::string>& choices,
+                         const std::string& help) {
+  app_.add_option(name, value, help)->check(CLI::IsMember(choices))->option_text(CLI::detail::join(choices, "|"));
+  return *this;
+}
+
+Command& Command::number(const std::string& name, int& value, int least, int most, const std::string& help) {
+  app_.add_option(name, value, help)->check(CLI::Range(least, most))->option_text("N");
+  return *this;
+}
+
+Command& Command::flag(const std::string& name, bool& value, const std::string& help) {
+  app_.add_flag(name, value, help);
+  return *this;
+}
+
+Command& Command::examples(const std::vector<std::string>& commands) {
+  app_.footer("Examples:\n  " + CLI::detail::join(commands, "\n  "));
+  return *this;
+}
+
+CommandLine::CommandLine()
+    : app_(std::make_unique<CLI::App>(
+          "Finds the commit that introduced a flaw, and the releases affected, from the commit that fixed it.",
+          "tracevic")) {
+  app_->require_subcommand(0, 1);
+  app_->set_version_flag("--version",
+                         [] { return "tracevic " TRACEVIC_VERSION " (model " + load_model().identity() + ")"; });
+  Command(*app_).examples({"tracevic find HEAD", "tracevic affected HEAD --format osv", "tracevic find --help"});
+}
+
+CommandLine::~CommandLine() = default;
+
+Command CommandLine::add(const std::string& name, const std::string& summary, std::function<int()> run) {
+  return Command(*commands_.emplace_back(app_->add_subcommand(name, summary), std::move(run)).first);
+}
+
+int CommandLine::run(int count, const char* const* arguments) {
+  try {
+    app_->parse(count, arguments);
+  } catch (const CLI::Success& request) {
+    std::ostringstream text;
+    app_->exit(request, text, text);
+    print(text.str());
+    return 0;
+  } catch (const CLI::ParseError& error) {
+    const std::vector<CLI::App*> chosen = app_->get_subcommands();
+    throw Misuse(error.what(), "see `tracevic " + (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help`");
+  }
+  for (const auto& [command, action] : commands_) {
+    if (command->parsed()) return action();
+  }
+  throw Misuse("no command was given", "try `tracevic find FIX`, or see `tracevic --help`");
+}
+
+}  // namespace tracevic

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "cli/command_line.h"
+
+namespace tracevic {
+
+void add_find_command(CommandLine& line);
+void add_batch_command(CommandLine& line);
+void add_index_command(CommandLine& line);
+void add_extract_command(CommandLine& line);
+
+}  // namespace tracevic

@@ -1,0 +1,26 @@
+#pragma once
+
+// All that the program writes to its standard streams, and all that it reads from its environment.
+
+#include <filesystem>
+#include <string_view>
+
+#include "report/text.h"
+
+namespace tracevic {
+
+/// Writes to standard output. Throws Error if that fails, as on a full disk.
+void print(std::string_view text);
+/// Writes one line to standard error, made safe for a terminal.
+void warn(std::string_view message);
+
+/// Colour if standard output is a terminal and NO_COLOR is not set.
+Style output_style();
+
+/// TRACEVIC_CACHE_DIR, or else "tracevic" in the XDG cache folder; empty if there is no home either.
+std::filesystem::path cache_dir();
+
+/// Draws a bar on standard error if that is a terminal. Any thread may call it; `done == total` takes it away.
+void show_progress(std::string_view stage, size_t done, size_t total);
+
+}  // namespace tracevic

@@ -1,0 +1,38 @@
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "report/json.h"
+
+namespace tracevic {
+namespace {
+
+struct FindCommand {
+  FixArguments fix;
+  RankArguments rank;
+  RunArguments running;
+  std::string format = "text";
+
+  int run(Session& session) const {
+    const Model model = load_model(rank.model);
+    const std::shared_ptr<History> history = session.open(fix.repository);
+    const Ranking ranking =
+        find_inducing(session, *history, model, resolve_all(history->repository(), fix.fix), rank.options());
+    print(format == "json" ? to_document(to_json(ranking)) : to_text(ranking, output_style()));
+    return 0;
+  }
+};
+
+}  // namespace
+
+void add_find_command(CommandLine& line) {
+  const auto find = std::make_shared<FindCommand>();
+  Command command =
+      line.add("find", "Rank the commits that may have introduced what a fix repairs", run_in_session(find));
+  find->fix.declare(command);
+  find->rank.declare(command);
+  command.choice("--format", find->format, {"text", "json"}, "The form of the output (default: text)");
+  find->running.declare(command);
+  command.examples({"tracevic find HEAD", "tracevic find fb4415d8aee6 -C ~/src/curl --top 10 --format json"});
+}
+
+}  // namespace tracevic

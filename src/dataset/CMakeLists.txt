@@ -1,0 +1,2 @@
+find_package(nlohmann_json REQUIRED)
+tracevic_layer(dataset tracevic_rank nlohmann_json::nlohmann_json)

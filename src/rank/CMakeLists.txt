@@ -1,0 +1,1 @@
+tracevic_layer(rank tracevic_graph tracevic_model)

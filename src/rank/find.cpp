@@ -1,0 +1,101 @@
+#include "rank/find.h"
+
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "base/keep_best.h"
+#include "rank/explain.h"
+
+namespace tracevic {
+namespace {
+
+// A runner-up this likely is selected too.
+constexpr double kLeastSelected = 0.4;
+
+double rounded(double probability) {
+  return std::round(probability * 1e4) / 1e4;
+}
+
+void rank_commits(Repository& repository, const Evidence& evidence, const Scores& scores, size_t top,
+                  Ranking& ranking) {
+  const auto probability = [&](size_t i) { return i < scores.candidates.size() ? scores.candidates[i] : 0.0; };
+  std::vector<size_t> order(evidence.candidates.size());
+  std::iota(order.begin(), order.end(), 0);
+  keep_best(order, order.size(), probability);
+
+  // Where a shallow clone is cut, one commit seems to write everything. What speaks for it speaks for the unknown past.
+  const auto is_cut_off = [&](size_t i) { return repository.is_cut_off(evidence.candidates[i].id); };
+  const bool has_answer = !order.empty() && !is_cut_off(order.front());
+  double none = scores.none;
+  for (const size_t i : order) none += is_cut_off(i) ? probability(i) : 0;
+  ranking.none = rounded(none);
+  std::erase_if(order, is_cut_off);
+  for (const size_t i : order) {
+    if (has_answer && (ranking.selected.empty() || probability(i) >= kLeastSelected))
+      ranking.selected.push_back(evidence.candidates[i].id);
+  }
+
+  if (top != 0 && order.size() > top) order.resize(top);
+  std::vector<ObjectId> ids;
+  ids.reserve(order.size());
+  for (const size_t i : order) ids.push_back(evidence.candidates[i].id);
+  for (CommitPtr& commit : repository.commits(ids)) {
+    const size_t i = order[ranking.commits.size()];
+    ranking.commits.push_back(
+        {std::move(commit), rounded(probability(i)), reasons_for(evidence, evidence.candidates[i])});
+  }
+}
+
+void rank_lines(Repository& repository, const Evidence& evidence, const TemporalGraph& graph, const Scores& scores,
+                Ranking& ranking) {
+  float most_important = 0;
+  for (const int index : graph.lines) most_important = std::max(most_important, evidence.lines[index].importance());
+  for (size_t i = 0; i < graph.lines.size(); ++i) {
+    const TracedLine& line = evidence.lines[graph.lines[i]];
+    RootCauseLine& described = ranking.lines.emplace_back(describe_line(repository, line));
+    // The line ranker learns only whether a chain holds the cause, which is as true of a bystander as of the flaw.
+    described.score = rounded(scores.lines[i] * std::sqrt(line.importance() / most_important));
+    described.subgraph = static_cast<int>(i);
+  }
+  std::ranges::stable_sort(ranking.lines, std::greater(), &RootCauseLine::score);
+}
+
+}  // namespace
+
+Model load_model(const std::filesystem::path& file) {
+  return file.empty() ? Model::parse(default_model_bytes(), feature_names()) : Model::load(file, feature_names());
+}
+
+Ranking start_ranking(Repository& repository, std::span<const ObjectId> parts) {
+  Ranking ranking{.fix = repository.commits(parts)};
+  for (const CommitPtr& part : ranking.fix) {
+    for (const ObjectId& id : declared_commits(repository, part->message, Declarations::kAll)) {
+      if (std::ranges::count(ranking.declared, id) + std::ranges::count(parts, id) == 0) ranking.declared.push_back(id);
+    }
+  }
+  return ranking;
+}
+
+Ranking find_inducing(Session& session, History& history, const Model& model, std::span<const ObjectId> parts,
+                      const FindOptions& options) {
+  Ranking ranking = start_ranking(history.repository(), parts);
+  const Evidence evidence(history, session.parses(), parts);
+  ranking.notes = evidence.fix.notes;
+  if (evidence.candidates.empty()) {
+    if (!evidence.fix.files.empty())
+      ranking.notes.emplace_back("only the fix's own commits ever touched the files that it changes");
+    return ranking;
+  }
+  TemporalGraph graph =
+      session.work().timed(Stage::kGraphs, [&] { return build_temporal_graph(history, session.parses(), evidence); });
+  const Scores scores = session.work().timed(Stage::kNetwork, [&] { return model.score(graph.sample, options.kind); });
+  session.work().timed(Stage::kAnswer, [&] {
+    rank_commits(history.repository(), evidence, scores, options.top, ranking);
+    rank_lines(history.repository(), evidence, graph, scores, ranking);
+  });
+  if (options.keeps_graph) ranking.graph = std::move(graph);
+  return ranking;
+}
+
+}  // namespace tracevic

@@ -1,0 +1,66 @@
+#pragma once
+
+// The answer for one fix, as plain values. Line numbers here count from 1.
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "git/objects.h"
+#include "graph/temporal_graph.h"
+#include "history/chain.h"
+
+namespace tracevic {
+
+/// One thing that speaks for a candidate.
+struct Reason {
+  std::string kind;  // A step's kind, or "removed", "introduced" or "touched".
+  std::string text;  // A sentence for people.
+  std::string path;  // With `line`, the traced line that it concerns, just before the fix; may be empty.
+  int line = 0;
+};
+
+struct RankedCommit {
+  CommitPtr commit;
+  std::optional<double> probability;  // Only the network gives one.
+  std::vector<Reason> evidence;
+};
+
+struct TimelineStep {
+  CommitPtr commit;
+  StepKind kind = StepKind::kCreated;
+  std::string path;  // With `line`, where the commit left the line.
+  int line = 0;
+  std::string before;  // Empty if created.
+  std::string after;
+  bool moved = false;
+  double confidence = 1;  // That this is still the traced line.
+};
+
+/// A traced line just before the fix.
+struct RootCauseLine {
+  std::string path;
+  int line = 0;
+  std::string text;
+  double score = 0;
+  Role role = Role::kDeleted;
+  std::vector<TimelineStep> timeline;  // Newest first.
+  Chain::End end = Chain::End::kOrigin;
+  int subgraph = -1;  // An index into the temporal graph's lines.
+};
+
+struct Ranking {
+  /// Below this probability an answer is called a guess.
+  static constexpr double kGuess = 0.5;
+
+  std::vector<CommitPtr> fix;         // Its parts, as given.
+  std::vector<RankedCommit> commits;  // Likeliest first.
+  std::vector<ObjectId> selected;
+  std::vector<ObjectId> declared;
+  std::optional<double> none;        // The probability that the cause is none of the candidates that were compared.
+  std::vector<RootCauseLine> lines;  // Best first.
+  std::vector<std::string> notes;
+  std::optional<TemporalGraph> graph;  // If asked for.
+};
+
+}  // namespace tracevic
