@@ -54,7 +54,8 @@ int AccessReader::path_of(const Node& node, bool read_parts) {
     return is_constant(name) ? Paths::kNone : paths_.variable(name);
   }
   const bool dereference = inner.role == Role::kPointer && pieces_[inner.first].is('*');
-  if (operand == nullptr || !(dereference || inner.role == Role::kMember || inner.role == Role::kSubscript)) {
+  const bool extends = dereference || inner.role == Role::kMember || inner.role == Role::kSubscript;
+  if (operand == nullptr || !extends) {
     if (read_parts) read(inner);
     return Paths::kNone;
   }

@@ -11,7 +11,8 @@ namespace {
 class Budget {
  public:
   void spend(size_t steps) {
-    if ((spent_ += steps) > kMostSolverSteps) throw LimitReached("data flow takes too many steps");
+    spent_ += steps;
+    if (spent_ > kMostSolverSteps) throw LimitReached("data flow takes too many steps");
   }
 
  private:

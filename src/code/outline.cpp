@@ -114,14 +114,14 @@ class Outliner {
 
   size_t read_braces(Pending& pending, size_t at, int depth) {
     const Head& head = pending.head;
-    const Head::Opens opens = head.opens();
+    const Head::Opens opens = window_ && head.is_debris() ? Head::Opens::kUnknown : head.opens();
     if (opens == Head::Opens::kScope) {
       finish(pending, at, false);
       return at + 1;
     }
     BracketEnd body = skip_braces(text_, at, trust_margin_);
     if (!body.closed && !window_ && !trust_margin_) body = skip_braces(text_, at, trust_margin_ = true);
-    if (opens == Head::Opens::kInitializer && !(window_ && head.is_debris())) {
+    if (opens == Head::Opens::kInitializer) {
       if (pending.brace == kNone) pending.brace = at;
       pending.head.add(text_.substr(at, body.end - at));
       return body.end;

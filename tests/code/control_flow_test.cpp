@@ -60,6 +60,7 @@ TEST(ControlFlow, StatementsKeepTheirLinesKindsAndParents) {
       "    do\r\n      i++;\r\n    while (g(i));\r\n  }\r\n"
       "  return i;\r\n}\r\n");
   std::vector<std::tuple<std::string, Kind, int, int, int>> found;
+  found.reserve(f.graph.statements.size());
   for (const Statement& each : f.graph.statements) {
     found.emplace_back(each.text, each.kind, each.first_line, each.last_line, each.parent);
   }

@@ -80,7 +80,7 @@ TEST(Limits, AnyBytesGiveASoundResult) {
         text.append(kParts[random() % std::size(kParts)]).push_back(' ');
       }
     }
-    if (round % 3 != 0) text = "f() {" + text + "}";
+    if (round % 3 != 0) text.insert(0, "f() {").push_back('}');
     SCOPED_TRACE(text);
     const Function f(text, "a.h", MacroContext(std::make_shared<const std::string>(text), nullptr));
     expect_sound(f.graph);

@@ -76,6 +76,12 @@ TEST(Outline, AWindowShowsAFunctionOnlyWhole) {
   }
 }
 
+TEST(Outline, AWindowMayStartAmongParameters) {
+  const auto found = function_around("  struct a *p)\n{\n}\nint f(void)\n{\n}", 4);
+  ASSERT_TRUE(found);
+  EXPECT_EQ(found->name, "f");
+}
+
 TEST(Outline, IncludedPaths) {
   EXPECT_EQ(
       included_paths("#include <a/b.h>\n # include \"c.h\" // d\r\n/*\n#include <e.h>\n*/\n#include F\n#include <g"),
