@@ -39,6 +39,7 @@ struct Candidate {
     bool in_changed_file;
 
     const Revision& at() const { return file->revisions[revision]; }
+    const std::string& path() const { return file->path_of(revision); }
   };
   struct ChainStep {
     int line;  // An index into Evidence::lines.
@@ -64,6 +65,8 @@ struct Candidate {
   float cut_likeness = 0;    // How much such code resembles what the fix adds.
   float cut_terms = 0;       // How relevant the terms are that such code held.
   float added_beside = 0;    // It added code right beside a key line.
+
+  float recency = 0;  // 1 for the commit just before the fix, 1/2 for the one before that, and 0 if it is not recent.
 
   /// Known only for the shortlist.
   struct Details;

@@ -92,12 +92,19 @@ void add_shares(Table& table) {
   }
   // Candidate explains each of these.
   const std::vector<std::pair<const char*, float Candidate::*>> shares{
-      {"steps.wrote_dropped", &Candidate::wrote_dropped},    {"steps.took_restored", &Candidate::took_restored},
-      {"steps.reverted_lines", &Candidate::reverted_lines},  {"steps.hunks_written", &Candidate::hunks_written},
-      {"terms.wrote_added", &Candidate::wrote_added},        {"terms.wrote_removed", &Candidate::wrote_removed},
-      {"removals.removed_added", &Candidate::removed_added}, {"removals.cut_beside", &Candidate::cut_beside},
-      {"removals.cut_inside", &Candidate::cut_inside},       {"removals.cut_likeness", &Candidate::cut_likeness},
-      {"removals.cut_terms", &Candidate::cut_terms},         {"wider.added_beside", &Candidate::added_beside}};
+      {"steps.wrote_dropped", &Candidate::wrote_dropped},
+      {"steps.took_restored", &Candidate::took_restored},
+      {"steps.reverted_lines", &Candidate::reverted_lines},
+      {"steps.hunks_written", &Candidate::hunks_written},
+      {"terms.wrote_added", &Candidate::wrote_added},
+      {"terms.wrote_removed", &Candidate::wrote_removed},
+      {"removals.removed_added", &Candidate::removed_added},
+      {"removals.cut_beside", &Candidate::cut_beside},
+      {"removals.cut_inside", &Candidate::cut_inside},
+      {"removals.cut_likeness", &Candidate::cut_likeness},
+      {"removals.cut_terms", &Candidate::cut_terms},
+      {"wider.added_beside", &Candidate::added_beside},
+      {"commit.recency", &Candidate::recency}};
   for (const auto& [name, share] : shares)
     table.add(name, [share = share](View v) { return stretched(v.candidate.*share); });
 }
@@ -131,6 +138,16 @@ void add_steps(Table& table) {
             [](View v) { return step_mean(v, [](const Step& step) { return scaled(hunk_of(step).new_count); }); });
   table.add("steps.hunk_removed",
             [](View v) { return step_mean(v, [](const Step& step) { return scaled(hunk_of(step).old_count); }); });
+  table.add("steps.key_origin", [](View v) {  // The share of the key lines that it wrote.
+    return stretched(key_share(v.evidence, [&](const TracedLine& line) {
+      return line.chain.steps[origin_of(line.chain)].place.at().commit == v.candidate.id;
+    }));
+  });
+  table.add("steps.key_root", [](View v) {  // The share whose chain ends with it, through any rewrites.
+    return stretched(key_share(v.evidence, [&](const TracedLine& line) {
+      return line.chain.steps.back().place.at().commit == v.candidate.id;
+    }));
+  });
   // How much of the code at the fix existed before it, and how much was changed again afterwards.
   table.add("steps.key_older", [](View v) {
     return key_share(v.evidence, [&](const TracedLine& line) {
@@ -199,6 +216,9 @@ void add_commit(Table& table) {
     table.add(name, [count = count](View v) { return scaled(*v.candidate.details.*count); });
   const std::vector<std::pair<const char*, float Details::*>> shares{
       {"commit.fix_files", &Details::fix_files},
+      {"words.code_in_subject", &Details::code_in_subject},
+      {"terms.code_in_code", &Details::code_in_code},
+      {"commit.path_affinity", &Details::path_affinity},
       {"commit.novelty", &Details::novelty},
       {"words.subject_overlap", &Details::subject_overlap},
       {"words.message_overlap", &Details::message_overlap},

@@ -10,11 +10,20 @@ namespace tracevic {
 namespace {
 
 constexpr int kMostComparedLines = 24;
+constexpr int kStatementReach = 2;
 
-/// Names come in by a step of their own; a step that only carries a line brings nothing.
+/// Whether a step put a token into its line that did not just slide over from the rest of the statement.
 bool brings(const Step& step, Token token) {
-  return !only_carries(step.kind) &&
-         std::ranges::count(step.before.tokens(), token) < std::ranges::count(step.after.tokens(), token);
+  if (only_carries(step.kind) ||
+      std::ranges::count(step.before.tokens(), token) >= std::ranges::count(step.after.tokens(), token))
+    return false;
+  if (step.before.lines == nullptr || class_of(token) == TokenClass::kSyntax) return true;
+  const auto count_around = [&](const LineText& line) {
+    return std::ranges::count(line.lines->tokens(std::max(0, line.index - kStatementReach),
+                                                 std::min(line.lines->size(), line.index + kStatementReach + 1)),
+                              token);
+  };
+  return count_around(step.before) < count_around(step.after);
 }
 
 void add_roles(const Terms& terms, const TracedLine& line, const std::array<float, kRoles>& shares,

@@ -13,6 +13,7 @@ namespace {
 
 using Details = Candidate::Details;
 
+constexpr int kMostComparedPaths = 50;
 constexpr size_t kMostCodeBytes = 6000;
 constexpr size_t kShortestQuotedSubject = 3;
 
@@ -22,6 +23,10 @@ void describe_commit(History& history, const Fix& fix, Details& details) {
   const ChangesPtr changes = history.changes(*details.commit);
   for (const Change& change : changes->files) {
     ++details.files;
+    if (details.files <= kMostComparedPaths) {
+      details.path_affinity =
+          std::max<float>(details.path_affinity, path_affinity(change.path, fix.files.front()->source.path()) / 4);
+    }
     details.new_files += change.before ? 0 : 1;
     details.deleted_files += change.after ? 0 : 1;
     details.folders += std::exchange(folder, folder_of(change.path)) != folder_of(change.path) ? 1 : 0;
@@ -58,6 +63,21 @@ TokenSet code_words(const Candidate& candidate) {
   std::string code;
   for (const Candidate::Touch& touch : candidate.touches) {
     code += touch.at().delta().added_text().substr(0, kMostCodeBytes - code.size());
+  }
+  return TokenSet(words_of(code));
+}
+
+/// The words of the fix's changed lines and of the changed definitions' names.
+TokenSet code_words(const Fix& fix) {
+  std::string code;
+  for (const auto& file : fix.files) {
+    if (!file->delta) continue;
+    for (const Hunk& hunk : file->delta->hunks()) {
+      const Definition* around = file->source.definition_at(hunk.old_start);
+      if (around != nullptr && code.size() < kMostCodeBytes) code += around->name + ' ';
+    }
+    code.append(file->delta->removed_text().substr(0, kMostCodeBytes))
+        .append(file->delta->added_text().substr(0, kMostCodeBytes));
   }
   return TokenSet(words_of(code));
 }
@@ -109,12 +129,17 @@ void compare_words(const Fix& fix, const Terms& terms, std::span<const Candidate
                    std::vector<Details>& all) {
   const TokenSet subject = unquoted_words(fix.message.substr(0, fix.message.find('\n')), all);
   const TokenSet words = unquoted_words(fix.message, all);
+  const TokenSet own_code = code_words(fix);
   std::vector<TokenSet> code;
+  Rarity code_in_subjects;
+  Rarity code_in_code;
   Rarity in_messages;
   Rarity in_code;
   for (size_t i = 0; i < all.size(); ++i) {
     in_messages.count(all[i].wording.words, words);
     in_code.count(code.emplace_back(code_words(shortlist[i])), subject);
+    code_in_subjects.count(all[i].wording.subject, own_code);
+    code_in_code.count(code.back(), own_code);
   }
   for (size_t i = 0; i < all.size(); ++i) {
     Details& details = all[i];
@@ -122,6 +147,8 @@ void compare_words(const Fix& fix, const Terms& terms, std::span<const Candidate
     details.subject_in_message = in_messages.share(details.wording.subject, words);
     details.message_overlap =
         std::sqrt(in_messages.share(words, details.wording.words) * in_messages.share(details.wording.words, words));
+    details.code_in_subject = code_in_subjects.share(details.wording.subject, own_code);
+    details.code_in_code = code_in_code.share(own_code, code[i]);
     details.message_in_code = in_code.share(subject, code[i]);
     for (const Token word : subject) {
       if (details.wording.words.contains(word))

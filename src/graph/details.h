@@ -29,8 +29,11 @@ struct Candidate::Details {
   float message_overlap = 0;
   float subject_in_message = 0;  // The share of its subject that the fix's message has.
   float rarest_shared_word = 0;
-  float message_in_code = 0;  // The share of the fix's subject that its added code has.
-  float terms_in_message = 0;
+  float message_in_code = 0;   // The share of the fix's subject that its added code has.
+  float terms_in_message = 0;  // The weight of the fix's terms that its message names.
+  float code_in_subject = 0;   // The share of its subject that the fix's changed lines and definitions' names have.
+  float code_in_code = 0;      // The share of the words of the fix's changed lines that its added code has.
+  float path_affinity = 0;     // Of the nearest file that it changed to the fix's main file, from 0 to 1.
 };
 
 /// Gives each of the shortlist its details.

@@ -19,7 +19,7 @@ constexpr size_t kFarFollowedLines = 24;
 
 /// A rough sum of the evidence, which only decides who is on the shortlist.
 double promise_of(const Candidate& candidate, int64_t fix_time) {
-  constexpr std::array<double, kRoles> kRoleWeights{4, 3, 1, 1.5, 2, 1.5, 2, 2, 1, 0.7, 0.7, 0.5};
+  constexpr std::array<double, kRoles> kRoleWeights{4, 3, 1, 1.5, 2, 1.5, 2, 4, 1, 0.7, 0.7, 0.5, 1, 1};
   constexpr std::array<double, kTermUseNames.size()> kTermWeights{1, 1, 0.7, 1.2, 0.4, 0.4};
   double sum = 0;
   for (size_t role = 0; role < kRoles; ++role) {
@@ -31,7 +31,8 @@ double promise_of(const Candidate& candidate, int64_t fix_time) {
     sum += kTermWeights[use] * std::sqrt(shares.raised + shares.first + shares.touched + shares.lowered + shares.best);
   }
   sum += 3 * candidate.removed_added + candidate.wrote_added + 3 * candidate.cut_likeness + candidate.cut_beside +
-         0.3 * candidate.cut_inside + std::min(candidate.cut_terms, 1.0F) + 0.5 * candidate.added_beside;
+         0.3 * candidate.cut_inside + std::min(candidate.cut_terms, 1.0F) + 0.5 * candidate.added_beside +
+         2 * candidate.recency;
   const bool is_merge = candidate.touches.front().at().is_merge;
   const double days = static_cast<double>(std::max<int64_t>(0, fix_time - candidate.time)) / 86400;
   return sum + (is_merge ? -1 : 2 / std::sqrt(1 + days / 20));
@@ -57,6 +58,7 @@ Evidence::Evidence(History& history, SharedParses& parses, std::span<const Objec
       fix.files.push_back(std::move(file));
     }
     open_files(changed_files);
+    recent = read_recent_commits(history, fix);
   });
   work.timed(Stage::kLineage, [&] { trace_lines(changed_lines); });
   note_broken_chains();
@@ -86,16 +88,21 @@ void Evidence::trace_lines(size_t first) {
 
 void Evidence::weigh_candidates() {
   CandidateTable table;
+  const auto add_touch = [&](const FileHistory& file, int revision, bool is_changed) {
+    // Histories overlap where files have a common past.
+    std::vector<Candidate::Touch>& touches = table[file.revisions[revision]].touches;
+    const auto is_same = [&](const Candidate::Touch& touch) { return touch.path() == file.path_of(revision); };
+    if (std::ranges::none_of(touches, is_same)) touches.push_back({&file, revision, is_changed});
+  };
   for (const FileHistoryPtr& file : tracer.files()) {
     const bool is_changed =
         std::ranges::any_of(fix.files, [&](const auto& own) { return own->delta && own->history == file.get(); });
-    for (int revision = 0; revision < file->revisions.size(); ++revision) {
-      // Histories overlap where files have a common past.
-      std::vector<Candidate::Touch>& touches = table[file->revisions[revision]].touches;
-      const auto is_same = [&](const Candidate::Touch& touch) {
-        return touch.file->path_of(touch.revision) == file->path_of(revision);
-      };
-      if (std::ranges::none_of(touches, is_same)) touches.push_back({file.get(), revision, is_changed});
+    for (int revision = 0; revision < file->revisions.size(); ++revision) add_touch(*file, revision, is_changed);
+  }
+  for (size_t since = 0; since < recent.size(); ++since) {
+    for (const FileHistory& file : recent[since].changes) {
+      add_touch(file, 0, false);
+      table[file.revisions.front()].recency = 1 / static_cast<float>(1 + since);
     }
   }
   add_chain_evidence(terms, lines, table);

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "graph/candidate.h"
+#include "graph/recent_commits.h"
 #include "history/tracer.h"
 
 namespace tracevic {
@@ -21,8 +22,9 @@ class Evidence {
   Fix fix;
   Terms terms;
   Tracer tracer;
+  std::vector<RecentCommit> recent;
   std::vector<TracedLine> lines;  // The changed files' come first, most important first.
-  /// Every commit that touched an opened file, most promising first.
+  /// Every commit that touched an opened file or is recent, most promising first.
   std::vector<Candidate> candidates;
   size_t shortlisted = 0;
 

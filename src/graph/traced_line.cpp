@@ -23,7 +23,7 @@ constexpr int kDefinitionLines = 40;
 constexpr int kRareTermLines = 12;
 constexpr int kMostTwins = 12;
 
-constexpr std::array<float, kRoles> kRoleImportance{8, 5, 1.5F, 3, 1.5F, 2.5F, 2, 0.3F, 1.5F, 1, 1, 1.5F};
+constexpr std::array<float, kRoles> kRoleImportance{8, 5, 1.5F, 3, 1.5F, 2.5F, 2, 0.3F, 1.5F, 1, 1, 1.5F, 2, 2};
 
 /// Gives the lines of one file their roles.
 class Chooser {
@@ -46,6 +46,7 @@ class Chooser {
             set_hunk(mark(line, Role::kAnchor, share * (deletes_code ? 0.5F : 1)), hunk_number);
         }
       }
+      mark_nearest_uses(i, weight);
       for (const int line : {hunk.old_start, std::max(hunk.old_start, hunk.old_end() - 1)}) {
         const Definition* around = file_.source.definition_at(line);
         if (around != nullptr && (hunk.old_count > 0 || around->first_line < line))
@@ -186,6 +187,30 @@ class Chooser {
       deletes_code |= !shifted && lines_.is_code(line);
     }
     return deletes_code;
+  }
+
+  /// A guard protects the next use of its names, and a release answers the last one.
+  void mark_nearest_uses(size_t index, float weight) {
+    const Hunk& hunk = file_.delta->hunks()[index];
+    const Definition* around = file_.source.definition_at(hunk.old_start);
+    if (around == nullptr) return;
+    std::vector<Token> used;
+    for (const Side* side : {&file_.delta->removed(), &file_.delta->added()}) {
+      std::ranges::copy_if(
+          side->lines.tokens(side->starts[index], side->starts[index + 1]), std::back_inserter(used),
+          [&](Token token) { return class_of(token) == TokenClass::kName && terms_.find(token) >= 0; });
+    }
+    for (const auto& [step, role] : {std::pair(-1, Role::kProducer), {1, Role::kConsumer}}) {
+      std::set<Token> unseen(used.begin(), used.end());
+      int line = step < 0 ? hunk.old_start - 1 : hunk.old_end();
+      for (int left = kFunctionReach; left > 0 && line >= around->first_line && line <= around->last_line;
+           --left, line += step) {
+        float found = 0;
+        for (const Token token : lines_.tokens(line))
+          found += unseen.erase(token) > 0 ? terms_.all()[terms_.find(token)].weight() : 0;
+        if (found > 0) mark(line, role, weight * std::min(found, 1.0F));
+      }
+    }
   }
 
   void mark_changed_definition(const Definition& definition, int changed, float weight) {

@@ -22,10 +22,12 @@ enum class Role {
   kDefinition,  // It is in the definition of something that the fix names.
   kCaller,      // It calls a changed function.
   kTwin,        // It resembles a line that the fix adds.
+  kProducer,    // It is the last line above a change to use a name that the change uses.
+  kConsumer,    // It is the first such line below.
 };
-constexpr std::array<std::string_view, 12> kRoleNames{"deleted", "anchor",     "signature", "shifted",
-                                                      "near",    "flow",       "kindred",   "function",
-                                                      "use",     "definition", "caller",    "twin"};
+constexpr std::array<std::string_view, 14> kRoleNames{"deleted", "anchor",  "signature", "shifted", "near",
+                                                      "flow",    "kindred", "function",  "use",     "definition",
+                                                      "caller",  "twin",    "producer",  "consumer"};
 constexpr size_t kRoles = kRoleNames.size();
 
 /// A line of the code just before the fix, and its chain.

@@ -39,10 +39,24 @@ bool same_shape(std::span<const Token> a, std::span<const Token> b) {
          });
 }
 
+/// Whether a line holds only a part of a statement, going by its parentheses and its end.
+bool is_partial(const Lines& lines, int line) {
+  const std::string_view text = trim(lines.text(line));
+  return std::ranges::count(text, '(') != std::ranges::count(text, ')') ||
+         text.find_first_of(",=&|+?", text.size() - 1) != std::string_view::npos;
+}
+
 float line_similarity(const Lines& a, int i, const Lines& b, int j) {
   if (a.hash(i) == b.hash(j)) return 1;
   const float shared = similarity(a.tokens(i), b.tokens(j));
-  return same_shape(a.tokens(i), b.tokens(j)) ? 0.35F + 0.64F * shared : std::min(shared, 0.99F);
+  if (same_shape(a.tokens(i), b.tokens(j))) return 0.35F + 0.64F * shared;
+  if (shared < 0.25F) return shared;
+  // Where a statement is wrapped differently, the shorter line is a piece of it and is judged as such.
+  const float own = total_weight(a.tokens(i));
+  const float other = total_weight(b.tokens(j));
+  const bool is_piece = std::min(own, other) >= 1.5F && (own < other ? is_partial(a, i) : is_partial(b, j));
+  return std::min(0.99F,
+                  is_piece ? std::max(shared, 0.8F * shared * (own + other) / 2 / std::min(own, other)) : shared);
 }
 
 class Matcher {
@@ -170,6 +184,7 @@ class Matcher {
 
   /// Whether another new line continues `line` clearly better, so that ours is at most modelled on it.
   bool has_rival(const LineMatch& match) const {
+    if (is_partial(own_, index_) && match.in_place) return false;  // Its rival may be the rest of its statement.
     const Run near = own_run_.around(index_, kSearchRadius);
     for (int other = near.begin; other < near.end; ++other) {
       if (other == index_ || (own_.signature(other) & searched_.signature(match.index)) == 0) continue;

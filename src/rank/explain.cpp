@@ -25,6 +25,8 @@ constexpr std::array<std::string_view, kRoles> kRolePhrases{
     "a definition that the fix relies on",
     "a call of the fixed function",
     "a line like one that the fix adds",
+    "the last use, above the fix, of a name that it uses",
+    "the first use, below the fix, of a name that it uses",
 };
 
 std::string excerpt(LineText line) {
@@ -70,7 +72,7 @@ std::vector<Reason> reasons_for(const Evidence& evidence, const Candidate& candi
   add_line_reasons(evidence, candidate, true, reasons);
   if (reasons.empty()) {
     const Candidate::Touch& touch = candidate.touches.front();
-    reasons.push_back({"touched", "changed " + touch.file->path_of(touch.revision)});
+    reasons.push_back({"touched", "changed " + touch.path()});
   }
   return reasons;
 }
