@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "cli/console.h"
+#include "dataset/notation.h"
 #include "report/json.h"
 
 namespace tracevic {
@@ -41,6 +42,15 @@ void RankArguments::declare(Command& command) {
       .text("--model", "FILE", model, "A trained model to use in place of the built-in one");
 }
 
+void RankArguments::declare_method(Command& command) {
+  command.choice("--method", method, {kMethodNames.begin(), kMethodNames.end()},
+                 "The ranker, or a variant of SZZ (default: tracevic)");
+}
+
+Ranker RankArguments::ranker() const {
+  return Ranker(static_cast<Method>(std::ranges::find(kMethodNames, method) - kMethodNames.begin()), model);
+}
+
 FindOptions RankArguments::options() const {
   return {kind == "bug" ? Kind::kBug : Kind::kVulnerability, static_cast<size_t>(top)};
 }
@@ -65,7 +75,7 @@ int RunArguments::run(const std::function<int(Session&)>& work) const {
 std::vector<ObjectId> resolve_all(Repository& repository, const std::vector<std::string>& revisions) {
   std::vector<ObjectId> ids;
   ids.reserve(revisions.size());
-  for (const std::string& revision : revisions) ids.push_back(repository.resolve(revision));
+  for (const std::string& revision : revisions) ids.push_back(repository.resolve(revision_in(revision)));
   return ids;
 }
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "cli/command_line.h"
-#include "rank/find.h"
+#include "rank/method.h"
 
 namespace tracevic {
 
@@ -19,14 +19,17 @@ struct FixArguments {
 };
 void declare_repository(Command& command, std::string& repository);
 
-/// --top, --kind and --model
+/// --top, --kind, --model and --method
 struct RankArguments {
   int top = static_cast<int>(FindOptions().top);
   std::string kind = "vulnerability";
   std::string model;
+  std::string method{kMethodNames.front()};
 
   void declare(Command& command);
+  void declare_method(Command& command);
   FindOptions options() const;
+  Ranker ranker() const;
 };
 
 /// --jobs and --stats
@@ -45,6 +48,7 @@ std::function<int()> run_in_session(std::shared_ptr<Arguments> command) {
   return [command] { return command->running.run([&](Session& session) { return command->run(session); }); };
 }
 
+/// Each may be a revision or a link to a commit.
 std::vector<ObjectId> resolve_all(Repository& repository, const std::vector<std::string>& revisions);
 
 }  // namespace tracevic

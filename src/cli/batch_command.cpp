@@ -1,6 +1,15 @@
+#include <fmt/core.h>
+
+#include "base/error.h"
+#include "base/text.h"
 #include "cli/case_runner.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "dataset/corpus.h"
+#include "dataset/notation.h"
+#include "dataset/pyszz.h"
+#include "dataset/result_file.h"
+#include "rank/method.h"
 #include "report/json.h"
 
 namespace tracevic {
@@ -10,20 +19,92 @@ struct BatchCommand {
   CaseArguments input;
   RankArguments rank;
   RunArguments running;
+  std::string output;
+  std::string shard = "1/1";
+  std::string format = "jsonl";
+  bool filters_by_issue_date = false;
+
+  bool is_pyszz() const { return format == "pyszz"; }
+
+  /// All that shapes a case's result but its repository and fix. Each result carries this, so no file mixes two runs.
+  Json settings_of(const Case& one, const Ranker& ranker) const {
+    Json settings{{"method", rank.method}, {"top", rank.top}};
+    if (const Model* model = ranker.model()) {
+      settings["kind"] = one.kind.value_or(rank.options().kind) == Kind::kBug ? "bug" : "vulnerability";
+      settings["model"] = model->identity();
+    }
+    if (filters_by_issue_date) settings["issue_date"] = one.issue_date;
+    return settings;
+  }
+
+  std::string objection_to(const Json& stored, const Case& one, const Ranker& ranker) const {
+    if (!stored.contains("settings")) return "is not a result of `tracevic batch`";
+    if (!one.error.empty()) return fmt::format("is for '{}', which is now a bad case ({})", one.id, one.error);
+    const Json settings = settings_of(one, ranker);
+    if (stored["settings"] != settings)
+      return fmt::format("was made with {}, and this run has {}", to_line(stored["settings"]), to_line(settings));
+    const Json parts = stored.value("fix_parts", Json::array({stored.value(is_pyszz() ? kPyszzFix : "fix", Json())}));
+    const auto is_same = [](const Json& part, const std::string& revision) {
+      return part.is_string() &&
+             (!is_commit_id(revision) || to_lower(part.get<std::string>()).starts_with(to_lower(revision)));
+    };
+    if (stored.value(is_pyszz() ? "repo_name" : "repo", Json()) != one.repo ||
+        !std::ranges::equal(parts, one.fix, is_same))
+      return fmt::format("is for another repository or fix than the case '{}'", one.id);
+    return "";
+  }
+
+  Json result_of(Session& session, const Ranker& ranker, const Case& one, History& history,
+                 const std::vector<ObjectId>& fix) const {
+    FindOptions options = rank.options();
+    options.kind = one.kind.value_or(options.kind);
+    if (filters_by_issue_date && one.issue_date.empty())
+      throw Error("it has no `earliest_issue_date` or `best_scenario_issue_date` to filter by");
+    const std::optional<int64_t> reported =
+        filters_by_issue_date ? std::optional(parse_date(one.issue_date)) : std::nullopt;
+    const Ranking ranking = ranker.rank(session, history, fix, options, reported);
+
+    Json result = is_pyszz() ? to_pyszz(one, ranking.selected) : Json{{"id", one.id_as_written()}, {"repo", one.repo}};
+    if (!is_pyszz()) result.update(to_json(ranking));
+    if (fix.size() > 1) result["fix_parts"] = ids_to_json(fix);
+    result["settings"] = settings_of(one, ranker);
+    return result;
+  }
+
+  Json failure_of(const Case& one, const std::string& error) const {
+    Json result = is_pyszz() ? to_pyszz(one, {}) : Json{{"id", one.id_as_written()}};
+    result["error"] = error;
+    return result;
+  }
 
   int run(Session& session) const {
-    const Model model = load_model(rank.model);
-    const auto work = [&](const Case& one, History& history, const std::vector<ObjectId>& fix) -> Finish {
-      FindOptions options = rank.options();
-      options.kind = one.kind.value_or(options.kind);
-      Json result{{"id", one.id}, {"repo", one.repo}};
-      result.update(to_json(find_inducing(session, history, model, fix, options)));
-      return [line = to_line(result) + '\n'] { print(line); };
+    const Shard own = Shard::parse(shard);
+    const Ranker ranker = rank.ranker();
+    const std::vector<Case> cases = own.select(input.read());
+    const ResultLayout layout{.is_array = is_pyszz()};
+    std::optional<ResultFile> file;
+    if (!output.empty()) {
+      file.emplace(output, layout, cases,
+                   [&](const Case& one, const Json& stored) { return objection_to(stored, one, ranker); });
+    }
+    std::vector<Case> pending;
+    std::ranges::copy_if(cases, std::back_inserter(pending),
+                         [&](const Case& one) { return !file || !file->is_done(one); });
+    if (pending.size() < cases.size())
+      warn(fmt::format("{} already holds {} of the {} results", output, cases.size() - pending.size(), cases.size()));
+
+    const auto write = [&](const Case& one, const std::string& result) {
+      file ? file->add(one, result) : print(layout.line(result, &one == pending.data()));
     };
-    const auto fail = [](const Case& one, const std::string& error) {
-      print(to_line({{"id", one.id}, {"error", error}}) + '\n');
-    };
-    return run_cases(session, read_cases(input.cases), input.repos, work, fail) > 0 ? 1 : 0;
+    const size_t failed = run_cases(
+        session, pending, input.repos,
+        [&](const Case& one, History& history, const std::vector<ObjectId>& fix) -> Finish {
+          return [&, result = to_line(result_of(session, ranker, one, history, fix))] { write(one, result); };
+        },
+        [&](const Case& one, const std::string& error) { write(one, to_line(failure_of(one, error))); });
+    file ? file->finish() : print(layout.ending(cases.empty()));
+    if (failed > 0) warn(fmt::format("{} of {} cases failed; each result's `error` says why", failed, cases.size()));
+    return failed > 0 ? 1 : 0;
   }
 };
 
@@ -35,8 +116,14 @@ void add_batch_command(CommandLine& line) {
       line.add("batch", "Analyse a file of cases, printing one JSON line for each", run_in_session(batch));
   batch->input.declare(command);
   batch->rank.declare(command);
+  batch->rank.declare_method(command);
+  command.text("-o,--output", "FILE", batch->output, "Write to this file, continuing an interrupted run")
+      .text("--shard", "I/N", batch->shard, "Do only the I-th of N shares of the repositories, counting from 1")
+      .choice("--format", batch->format, {"jsonl", "pyszz"}, "The form of the output (default: jsonl)")
+      .flag("--issue-date-filter", batch->filters_by_issue_date, "Drop commits authored after each case's issue date");
   batch->running.declare(command);
-  command.examples({"tracevic batch cases.jsonl --repos ~/corpus > results.jsonl"});
+  command.examples({"tracevic batch cases.jsonl --repos ~/corpus -o results.jsonl",
+                    "tracevic batch bug-fixes.json --repos ~/corpus --method r-szz --format pyszz"});
 }
 
 }  // namespace tracevic

@@ -1,31 +1,54 @@
 #include "cli/case_runner.h"
 
+#include <atomic>
+#include <cstdlib>
 #include <map>
 
 #include "base/error.h"
 #include "base/parallel.h"
 #include "cli/console.h"
+#include "dataset/corpus.h"
 
 namespace tracevic {
+namespace {
+
+struct Project {
+  size_t cases = 0;
+  std::atomic<bool> is_checked = false;
+};
+
+}  // namespace
 
 void CaseArguments::declare(Command& command) {
-  command.text("CASES", "", cases, "A file of cases", Presence::kRequired)
+  command.text("CASES", "", cases, "A file of cases: JSON lines, a JSON array or CSV", Presence::kRequired)
       .text("--repos", "DIR", repos, "The folder that holds each case's repository", Presence::kRequired);
+}
+
+std::vector<Case> CaseArguments::read() const {
+  if (!std::filesystem::is_directory(repos)) throw Error("--repos names no folder: " + repos);
+  std::vector<Case> all = read_cases(cases);
+  if (all.empty()) warn(cases + " holds no cases");
+  return all;
 }
 
 size_t run_cases(Session& session, std::span<const Case> cases, const std::filesystem::path& repos,
                  const std::function<Finish(const Case&, History&, const std::vector<ObjectId>& fix)>& work,
                  const std::function<void(const Case&, const std::string& error)>& fail) {
-  std::map<std::string, size_t> cases_of_repo;
-  for (const Case& one : cases) ++cases_of_repo[one.repo];
+  // These, as set in a git hook, would send every case to the hook's repository.
+  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}) unsetenv(name);
+  std::map<std::string, Project> projects;
+  for (const Case& one : cases) ++projects[one.repo].cases;
   size_t failed = 0;
   ordered_parallel_for(cases.size(), [&](size_t i) -> Finish {
     const Case& one = cases[i];
     Finish finish;
     try {
       if (!one.error.empty()) throw Error(one.error);
+      Project& project = projects.at(one.repo);
+      if (!project.is_checked) check_is_repository(repos / one.repo);
+      project.is_checked = true;
       const std::shared_ptr<History> history = session.open(repos / one.repo);
-      history->expect_fixes(cases_of_repo.at(one.repo));
+      history->expect_fixes(project.cases);
       finish = work(one, *history, resolve_all(history->repository(), one.fix));
     } catch (const std::exception& error) {
       finish = [&, message = std::string(error.what())] {

@@ -14,6 +14,8 @@ struct CaseArguments {
   std::string repos;
 
   void declare(Command& command);
+  /// The cases, once the folder is known to exist.
+  std::vector<Case> read() const;
 };
 
 /// What is left to do for a case once its work is done. These run one at a time, in the order of the cases.

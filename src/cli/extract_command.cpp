@@ -16,7 +16,7 @@ struct ExtractCommand {
   std::string output;
 
   int run(Session& session) const {
-    const std::vector<Case> cases = read_cases(input.cases);
+    const std::vector<Case> cases = input.read();
     GraphFileWriter writer(output, feature_names());
     size_t shortlisted = 0;
     const auto work = [&](const Case& one, History& history, const std::vector<ObjectId>& fix) -> Finish {

@@ -13,10 +13,9 @@ struct FindCommand {
   std::string format = "text";
 
   int run(Session& session) const {
-    const Model model = load_model(rank.model);
+    const Ranker ranker = rank.ranker();
     const std::shared_ptr<History> history = session.open(fix.repository);
-    const Ranking ranking =
-        find_inducing(session, *history, model, resolve_all(history->repository(), fix.fix), rank.options());
+    const Ranking ranking = ranker.rank(session, *history, resolve_all(history->repository(), fix.fix), rank.options());
     print(format == "json" ? to_document(to_json(ranking)) : to_text(ranking, output_style()));
     return 0;
   }
@@ -30,6 +29,7 @@ void add_find_command(CommandLine& line) {
       line.add("find", "Rank the commits that may have introduced what a fix repairs", run_in_session(find));
   find->fix.declare(command);
   find->rank.declare(command);
+  find->rank.declare_method(command);
   command.choice("--format", find->format, {"text", "json"}, "The form of the output (default: text)");
   find->running.declare(command);
   command.examples({"tracevic find HEAD", "tracevic find fb4415d8aee6 -C ~/src/curl --top 10 --format json"});

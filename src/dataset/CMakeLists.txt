@@ -1,2 +1,3 @@
 find_package(nlohmann_json REQUIRED)
-tracevic_layer(dataset tracevic_rank nlohmann_json::nlohmann_json)
+find_library(CSV_LIBRARY csv REQUIRED)
+tracevic_layer(dataset tracevic_rank nlohmann_json::nlohmann_json ${CSV_LIBRARY})

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+#include "rank/find.h"
+
+namespace tracevic {
+
+enum class Method { kTracevic };
+constexpr std::array<std::string_view, 1> kMethodNames{"tracevic"};
+
+/// One way to get from a fix to a ranking, with the model if it needs one. Any thread may use it.
+class Ranker {
+ public:
+  /// `model_file` is as for load_model.
+  explicit Ranker(Method method, const std::filesystem::path& model_file = {});
+
+  /// With `reported`, only commits authored before that time can be named.
+  Ranking rank(Session& session, History& history, std::span<const ObjectId> parts, const FindOptions& options,
+               std::optional<int64_t> reported = {}) const;
+
+  /// Null if the method uses none.
+  const Model* model() const { return model_ ? &*model_ : nullptr; }
+
+ private:
+  Method method_;
+  std::optional<Model> model_;
+};
+
+}  // namespace tracevic
