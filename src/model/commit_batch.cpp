@@ -10,6 +10,7 @@ namespace {
 // Keeps logarithms and quotients of scores finite.
 constexpr float kLeastScore = 1e-6F;
 constexpr int kScoreColumns = 3;
+constexpr float kBinnedRange = 2.5F;
 
 /// Sorts links or nodes by choice, leaving out those whose line or candidate does not go on.
 Grouping by_choice(const auto& items, const Input& input, const RankedLines& ranked) {
@@ -43,6 +44,17 @@ void write_table(const Scaling& scaling, const Input& input, const Index& candid
     for (int i = 0; i < width; ++i) row[width + i] = (row[i] - maxima[i]) / 2;
     *scaling.write(input, kFixPart, 0, row + 2 * width) = choice == none ? 1 : 0;
   }
+}
+
+/// Bins of equal width, the outer two open. Zero starts a bin, so being the maximum is a step of its own.
+Index bins_of(const Matrix& table, int count) {
+  const float scale = static_cast<float>(count) / (2 * kBinnedRange);
+  const auto middle = static_cast<float>(count >> 1);
+  Index bins(count > 0 ? table.size() : 0);
+  const float* values = table.row(0);
+  for (size_t i = 0; i < bins.size(); ++i)
+    bins[i] = std::clamp(static_cast<int>(values[i] * scale + middle), 0, count - 1);
+  return bins;
 }
 
 void write_links(const Scaling& scaling, const Input& input, const RankedLines& ranked, const Index& links, int row,
@@ -117,6 +129,7 @@ CommitBatch pack_commits(const NetworkConfig& config, const Scaling& scaling, In
     write_links(scaling, *inputs[i], *ranked[i], links[i].order, batch.choice_links.starts[first], batch);
     write_nodes(*inputs[i], *ranked[i], nodes[i].order, batch);
   }
+  batch.table_bins = bins_of(batch.table, config.commits.table_bins);
   return batch;
 }
 

@@ -20,6 +20,7 @@ struct RankedLines {
 struct CommitBatch {
   Segments choices;  // For each sample.
   Matrix table;  // For each choice: its features, their gaps to the sample's maxima, the fix's, and if it is "none".
+  Index table_bins;  // For each element of the table.
   Matrix positions;  // For each choice.
 
   Matrix links;        // For each link: its features, its line's, and the line's score, share and part of the best.

@@ -38,7 +38,8 @@ Fields NetworkConfig::fields() {
       {"commits.heads", &commits.heads, 1, kWidest},
       {"commits.feed_forward", &commits.feed_forward, 1, kWidest},
       {"commits.table_width", &commits.table_width, 1, kWidest},
-      {"commits.table_layers", &commits.table_layers, 1, kDeepest},
+      {"commits.table_layers", &commits.table_layers, 2, kDeepest},
+      {"commits.table_bins", &commits.table_bins, 0, 256},
       {"commits.link_width", &commits.link_width, 1, kWidest},
   };
 }

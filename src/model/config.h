@@ -28,8 +28,8 @@ struct NetworkConfig {
   } lines;
 
   struct {
-    int members = 3, top_lines = 0, width = 64, layers = 2, heads = 4, feed_forward = 96;
-    int table_width = 96, table_layers = 2, link_width = 32;
+    int members = 3, top_lines = 0, width = 64, layers = 2, heads = 4, feed_forward = 80;
+    int table_width = 80, table_layers = 2, table_bins = 16, link_width = 32;
   } commits;
 
   /// The sizes of a pretrained text encoder. With no layers, texts are hashed sub-tokens instead.

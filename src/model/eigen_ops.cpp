@@ -60,6 +60,15 @@ Matrix EigenOps::gather(const Matrix& x, const Index& index) {
   return result;
 }
 
+Matrix EigenOps::look_up(const Matrix& x, const Index& index) {
+  Matrix result(static_cast<int>(index.size()) / x.columns(), x.columns());
+  const int* source = index.data();
+  for (int row = 0; row < result.rows(); ++row) {
+    for (int column = 0; column < x.columns(); ++column) result.row(row)[column] = x.row(*source++)[column];
+  }
+  return result;
+}
+
 Matrix EigenOps::pool(const Matrix& x, const Segments& runs, Pooling pooling) {
   Matrix result = Matrix::filled(runs.count(), x.columns(), 0);
   for (int run = 0; run < runs.count(); ++run) {

@@ -27,6 +27,7 @@ class EigenOps {
   static Matrix dropout(const Matrix& x) { return x; }
 
   static Matrix gather(const Matrix& x, const Index& index);
+  static Matrix look_up(const Matrix& x, const Index& index);
   static Matrix pool(const Matrix& x, const Segments& runs, Pooling pooling);
   static Matrix dot(const Matrix& a, const Matrix& b, int heads);
   static Matrix attend(const Matrix& scores, const Matrix& values, const Segments& runs);

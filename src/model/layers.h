@@ -25,17 +25,17 @@ class Layers {
   }
 
   Tensor linear(const std::string& name, const Tensor& x, int width, float gain = 1) const {
-    const Init init{.deviation = gain / std::sqrt(2.0F * std::max(x.columns(), 1))};
-    const Tensor& weight = ops_.weight(prefix_ + name + ".weight", width, x.columns(), init);
-    return ops_.linear(x, weight, ops_.weight(prefix_ + name + ".bias", 1, width, {}));
+    return affine(name, x, width, {.deviation = gain});
   }
 
-  /// `count` linear layers with GELU and dropout between them.
-  Tensor perceptron(const std::string& name, Tensor x, int hidden, int width, int count = 2) const {
-    for (int layer = 1; layer < count; ++layer) {
-      x = ops_.dropout(ops_.gelu(linear(name + "." + std::to_string(layer), x, hidden)));
-    }
-    return linear(name, x, width);
+  /// A linear layer straight over features.
+  Tensor select(const std::string& name, const Tensor& features, int width) const {
+    return affine(name, features, width, {.deviation = 1, .selects = true});
+  }
+
+  /// The rest of a perceptron whose first layer gave `x`: GELU, dropout and a linear layer.
+  Tensor next(const std::string& name, const Tensor& x, int width) const {
+    return linear(name, ops_.dropout(ops_.gelu(x)), width);
   }
 
   Tensor normalize(const std::string& name, const Tensor& x, float epsilon = 1e-5F) const {
@@ -46,6 +46,15 @@ class Layers {
   /// Rows of a learned table.
   Tensor embed(const std::string& name, const Index& index, int rows, int width, float deviation = 0) const {
     return ops_.gather(ops_.weight(prefix_ + name + ".weight", rows, width, {.deviation = deviation}), index);
+  }
+
+  /// Adds a learned step function of each column to it, which lets one feature have thresholds as in a decision tree.
+  /// `bins` says for each element which of the `count` steps it is on.
+  Tensor bend(const std::string& name, const Tensor& x, const Index& bins, int count) const {
+    // The steps must grow as large as the features, while the learning rate suits weights that are far smaller.
+    constexpr float kGain = 4;
+    const Tensor& steps = ops_.weight(prefix_ + name + ".weight", count, x.columns(), {});
+    return ops_.add(x, ops_.look_up(ops_.multiply(steps, ops_.input(Matrix::filled(count, 1, kGain))), bins));
   }
 
   Tensor self_attention(const std::string& name, const Tensor& x, const Segments& runs, int heads) const {
@@ -61,6 +70,12 @@ class Layers {
   }
 
  private:
+  Tensor affine(const std::string& name, const Tensor& x, int width, Init init) const {
+    init.deviation /= std::sqrt(2.0F * std::max(x.columns(), 1));
+    const Tensor& weight = ops_.weight(prefix_ + name + ".weight", width, x.columns(), init);
+    return ops_.linear(x, weight, ops_.weight(prefix_ + name + ".bias", 1, width, {}));
+  }
+
   Ops& ops_;
   std::string prefix_;
 };

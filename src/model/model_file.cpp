@@ -66,6 +66,7 @@ ModelFile ModelFile::parse(std::string_view bytes, const std::shared_ptr<const v
     if (stored.metadata["checksum"] != checksum_of(bytes)) throw DamagedData("it fails its checksum");
 
     ModelFile file;
+    file.config.commits.table_bins = 0;  // A model that does not state an optional layer has none.
     for (const auto& [key, fields] : sections(file)) fields_from_json(fields, stored.metadata[key]);
     for (const auto& [key, text] : kTexts) file.*text = std::move(stored.metadata[key]);
     file.config.check();

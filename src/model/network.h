@@ -37,9 +37,9 @@ LineOutput<Tensor> rank_lines(Ops& ops, const NetworkConfig& config, const LineB
   const int heads = config.encoder.heads;
 
   // A line's own features, and what the steps of its chain did to it.
-  const Tensor links =
-      net.perceptron("links", ops.input(batch.links), config.lines.link_width, config.lines.link_width);
-  Tensor lines = net.linear("features", ops.input(batch.lines), config.lines.width);
+  const int link_width = config.lines.link_width;
+  const Tensor links = net.next("links", net.select("links.1", ops.input(batch.links), link_width), link_width);
+  Tensor lines = net.select("features", ops.input(batch.lines), config.lines.width);
   lines = ops.add(lines, net.linear("link_mean", net.mean(links, batch.line_links), config.lines.width));
   lines = ops.add(lines, net.linear("link_max", ops.pool(links, batch.line_links, Pooling::kMax), config.lines.width));
 
@@ -69,7 +69,7 @@ LineOutput<Tensor> rank_lines(Ops& ops, const NetworkConfig& config, const LineB
   }
   assert_shape(nodes, batch.nodes.rows(), width);
 
-  const Tensor logits = net.perceptron("head", ops.dropout(ops.gelu(lines)), config.lines.width, 1);
+  const Tensor logits = net.next("head", net.next("head.1", lines, config.lines.width), 1);
   assert_shape(logits, batch.lines.rows(), 1);
   return {nodes, logits};
 }
@@ -89,11 +89,15 @@ std::vector<Tensor> rank_commits(Ops& ops, const NetworkConfig& config, const Co
   std::vector<Tensor> logits;
   for (int member = 0; member < size.members; ++member) {
     const Layers net = Layers(ops, kCommitPrefix).within("member", member);
-    Tensor x = net.perceptron("table", table, size.table_width, size.width, size.table_layers);
+    Tensor x = size.table_bins > 0 ? net.bend("bins", table, batch.table_bins, size.table_bins) : table;
+    x = net.select("table.1", x, size.table_width);
+    for (int layer = 2; layer < size.table_layers; ++layer)
+      x = net.next("table." + std::to_string(layer), x, size.table_width);
+    x = net.next("table", x, size.width);
     x = ops.add(x, net.linear("positions", positions, size.width, 0.3F));
 
     // What the commit did to each line, weighted by that line's score.
-    const Tensor links = net.perceptron("links", link_features, size.link_width, size.link_width);
+    const Tensor links = net.next("links", net.select("links.1", link_features, size.link_width), size.link_width);
     const Tensor link_sum = ops.pool(ops.multiply(links, link_shares), batch.choice_links, Pooling::kSum);
     const Tensor link_max = ops.pool(ops.multiply(links, link_scores), batch.choice_links, Pooling::kMax);
     x = ops.add(x, net.linear("link_sum", link_sum, size.width));
@@ -113,7 +117,8 @@ std::vector<Tensor> rank_commits(Ops& ops, const NetworkConfig& config, const Co
       const Layers layer = net.within("layer", number);
       const Tensor mixed = layer.self_attention("attention", layer.normalize("norm1", x), batch.choices, size.heads);
       x = ops.add(x, ops.dropout(layer.linear("output", mixed, size.width, 0.3F)));
-      x = ops.add(x, layer.perceptron("feed", layer.normalize("norm2", x), size.feed_forward, size.width));
+      x = ops.add(
+          x, layer.next("feed", layer.linear("feed.1", layer.normalize("norm2", x), size.feed_forward), size.width));
     }
     logits.push_back(net.linear("head", net.normalize("norm", x), 1, 0.3F));
     assert_shape(logits.back(), batch.choices.rows(), 1);

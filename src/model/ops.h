@@ -8,10 +8,11 @@
 
 namespace tracevic {
 
-/// How a weight starts when it is trained from nothing.
+/// What training needs to know of a weight.
 struct Init {
   float mean = 0;
   float deviation = 0;
+  bool selects = false;  // Each column reads one feature, so a useless feature's column may shrink to nothing.
 };
 
 enum class Pooling : uint8_t {
@@ -38,6 +39,7 @@ concept TensorOps = requires(Ops ops, const typename Ops::Tensor x, const Matrix
   ops.dropout(x);                   // Does nothing outside training.
 
   ops.gather(x, index);
+  ops.look_up(x, index);  // The index holds a matrix as wide as x: for each element, a row of x in that column.
   ops.pool(x, runs, Pooling::kSum);
   ops.dot(x, x, heads);                 // Row by row: one column for each head.
   ops.attend(x, x, runs);               // Softmax of each head's scores within a run, then the values' weighted sum.

@@ -36,8 +36,8 @@ class Fit {
   }
 
   std::vector<std::pair<std::string, Tally>> run() {
-    options_.log(fmt::format("training on {} examples with {}", data_.training.size(),
-                             options_.device.cuda ? "CUDA" : fmt::format("{} threads", options_.device.threads)));
+    options_.log(fmt::format("training on {} examples ({})", data_.training.size(),
+                             options_.device.cuda ? "CUDA" : fmt::format("CPU threads: {}", options_.device.threads)));
     std::vector<std::pair<std::string, Tally>> tallies;
     if (options_.folds > 0) tallies.emplace_back("cross-validation", cross_validate());
     if (!options_.output.empty()) {

@@ -22,6 +22,7 @@ at::Tensor join(std::vector<at::Tensor> tensors) {
 /// Each buffer is one row, with a place for every number that is trained.
 struct Optimizer::Buffers {
   at::Tensor weights, rates, decay_rates, average, momentum, squares;
+  std::vector<std::pair<at::Tensor, float>> selectors;  // With their learning rates.
 
   std::map<std::string, at::Tensor> saved() const {
     return {{"optimizer.average", average}, {"optimizer.momentum", momentum}, {"optimizer.squares", squares}};
@@ -45,6 +46,7 @@ Optimizer::Optimizer(const TorchOps& ops, const std::map<std::string, float>& ra
     place(all.rates).fill_(rate);
     if (parameter.size(0) > 1) place(all.decay_rates).fill_(rate);
     parameter.set_data(place(all.weights).view(parameter.sizes()));
+    if (ops.selects(name)) all.selectors.emplace_back(parameter, rate);
     offset += parameter.numel();
   }
 }
@@ -81,6 +83,10 @@ void Optimizer::step(const std::vector<TorchTensor>& gradients, const Step& step
   const at::Tensor spread = all.squares.div(1 - std::pow(kSquareMomentum, step.number)).sqrt_().add_(kEpsilon);
   all.weights.addcmul_(all.weights, all.decay_rates, -step.rate * step.weight_decay);
   all.weights.addcdiv_(all.momentum.mul(all.rates), spread, -step.rate / (1 - std::pow(kMomentum, step.number)));
+  for (const auto& [weight, rate] : all.selectors) {
+    const at::Tensor sizes = weight.mul(weight).mean(0, /*keepdim=*/true).sqrt_().add_(kEpsilon);
+    weight.mul_(sizes.sub(step.rate * rate * step.selection).clamp_min_(0).div_(sizes));
+  }
   all.average.mul_(1 - step.average_share).add_(all.weights, step.average_share);
 }
 

@@ -16,6 +16,7 @@ class Optimizer {
     int number;           // From 1.
     float rate;           // Multiplies each weight's own learning rate.
     float weight_decay;   // Spares biases and gains.
+    float selection;      // Group lasso on each feature's column, as a part of the largest step that Adam takes.
     float clip;           // The largest norm of the gradient.
     float average_share;  // How far the average moves towards the new weights.
   };

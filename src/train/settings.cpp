@@ -41,6 +41,7 @@ Fields Settings::fields() {
                             {"training.warm_up", &training.warm_up, 0, 1},
                             {"training.final_rate", &training.final_rate, 0, 1},
                             {"training.weight_decay", &training.weight_decay, 0},
+                            {"training.selection", &training.selection, 0, 1},
                             {"training.clip", &training.clip, kPositive},
                             {"training.averaging", &training.averaging, 0, 1},
                             {"training.token_dropout", &training.token_dropout, 0, 1},

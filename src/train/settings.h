@@ -26,10 +26,11 @@ struct Settings {
 
   NetworkConfig network;
   Stage lines{4, 3e-3F, 0.15F};
-  Stage commits{10, 2e-3F, 0.15F};
+  Stage commits{6, 2e-3F, 0.2F};
   struct {
     int seed = 1, batch = 32;
-    float warm_up = 0.05F, final_rate = 0.05F, weight_decay = 0.1F, clip = 1, averaging = 0.1F, token_dropout = 0.5F;
+    float warm_up = 0.05F, final_rate = 0.05F, weight_decay = 0.1F, selection = 0.06F, clip = 1, averaging = 0.1F,
+          token_dropout = 0.5F;
   } training;
   Loss loss;
   Sampling sampling;

@@ -95,6 +95,7 @@ TorchTensor TorchOps::weight(const std::string& name, int rows, int columns, Ini
     const Matrix values = initial_.contains(name) ? find_weight(initial_, name, rows, columns)
                                                   : draw(rows, columns, init, Random(hash_mix(seed_, hash_text(name))));
     found = parameters_.emplace(name, Tensor(input(values)->clone())).first;
+    if (init.selects) selectors_.insert(name);
   }
   return found->second;
 }
@@ -127,6 +128,10 @@ TorchTensor TorchOps::dropout(const Tensor& x) {
 
 TorchTensor TorchOps::gather(const Tensor& x, const Index& index) {
   return Tensor(x->index_select(0, index_tensor(index, *x)));
+}
+
+TorchTensor TorchOps::look_up(const Tensor& x, const Index& index) {
+  return Tensor(x->gather(0, index_tensor(index, *x).view({std::ssize(index) / x.columns(), x.columns()})));
 }
 
 TorchTensor TorchOps::pool(const Tensor& x, const Segments& runs, Pooling pooling) {

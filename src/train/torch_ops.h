@@ -4,6 +4,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 
 #include "model/ops.h"
 #include "model/random.h"
@@ -45,6 +46,7 @@ class TorchOps {
 
   /// The weights that the network has asked for so far.
   const std::map<std::string, Tensor>& parameters() const { return parameters_; }
+  bool selects(const std::string& name) const { return selectors_.contains(name); }
 
   Tensor input(const Matrix& matrix) const;
   static Matrix output(const Tensor& x);
@@ -58,6 +60,7 @@ class TorchOps {
   Tensor dropout(const Tensor& x);
 
   static Tensor gather(const Tensor& x, const Index& index);
+  static Tensor look_up(const Tensor& x, const Index& index);
   static Tensor pool(const Tensor& x, const Segments& runs, Pooling pooling);
   static Tensor dot(const Tensor& a, const Tensor& b, int heads);
   static Tensor attend(const Tensor& scores, const Tensor& values, const Segments& runs);
@@ -68,6 +71,7 @@ class TorchOps {
   uint64_t seed_;
   Device device_;
   std::map<std::string, Tensor> parameters_;
+  std::set<std::string> selectors_;
   float dropout_ = 0;
   Random random_{0};
 };

@@ -32,7 +32,12 @@ Optimizer::Step schedule(const Settings& settings, int number, int steps) {
   const float fall = (1 + std::cos(std::numbers::pi_v<float> * (number - 1) / steps)) / 2;
   // At first the average follows closely, so that it forgets the random start.
   const float share = std::max(1 / std::max(training.averaging * steps, 1.0F), 10.0F / (9 + number));
-  return {number, rise * std::lerp(training.final_rate, 1.0F, fall), training.weight_decay, training.clip, share};
+  return {number,
+          rise * std::lerp(training.final_rate, 1.0F, fall),
+          training.weight_decay,
+          training.selection,
+          training.clip,
+          share};
 }
 
 class Trainer {

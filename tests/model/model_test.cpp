@@ -94,9 +94,15 @@ TEST(Model, RefusesANewerFormatAndWeightsThatDoNotFit) {
   EXPECT_THAT([&] { Model::parse(newer.serialize(), names_of()); }, refuses_with("has format version 2"));
 
   file.config.commits.members = 3;
-  EXPECT_THAT([&] { open(file); }, refuses_with("'commits.member.2.table.1.weight' is missing"));
+  EXPECT_THAT([&] { open(file); }, refuses_with("'commits.member.2.bins.weight' is missing"));
   file.config.lines.width = 8;
   EXPECT_THAT([&] { open(file); }, refuses_with("'lines.features.weight' is 16 by 5, not 8 by 5"));
+}
+
+TEST(Model, TheEmbeddedBytesAreAWholeModelIfThereAreAny) {
+  if (default_model_bytes().empty()) GTEST_SKIP() << "there is no models/default.safetensors";
+  const FeatureNames names = ModelFile::parse(default_model_bytes(), nullptr, "the model").names;
+  EXPECT_EQ(Model::parse(default_model_bytes(), names).score({Features(names.fix.size())}, Kind::kBug).none, 1);
 }
 
 using ModelOnDisk = FolderTest;

@@ -82,6 +82,7 @@ inline std::vector<NetworkConfig> varied_configs() {
   configs[2].inputs.graph = false;
   configs[3].commits.top_lines = 2;
   configs[4].encoder.layers = configs[4].commits.layers = configs[4].encoder.position_width = 0;
+  configs[4].commits.table_bins = 0;
   configs[5].encoder.layers = configs[5].commits.table_layers = 3;
   configs[6] = with_tiny_roberta(configs[6]);
   return configs;

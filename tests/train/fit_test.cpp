@@ -67,6 +67,25 @@ TEST_F(Training, LearnsAPlantedRuleThatNeedsBothStages) {
   EXPECT_GE(right, 95);
 }
 
+TEST_F(Training, ShrinksTheWeightsOfUselessFeatures) {
+  std::vector<Example> examples = planted(100, 600);
+  for (Example& example : examples) {
+    example.inducing.clear();
+    for (int i = 0; i < example.sample.candidates.size(); ++i) {
+      if (std::abs(example.sample.candidates[i].features[2]) < 0.2) example.inducing.push_back(i);
+    }
+  }
+  write_examples(folder_ / "train", examples);
+  settings_.lines.epochs = 0;
+  settings_.commits = {4, 0.01F, 0};
+  settings_.training.selection = 0.3F;
+  fit(options_);
+  const Matrix first = ModelFile::load(options_.output).weights.at("commits.member.0.table.1.weight");
+  std::vector<float> sizes(first.columns());
+  for (size_t i = 0; i < first.size(); ++i) sizes[i % sizes.size()] += std::abs(first.values()[i]);
+  EXPECT_THAT((std::array{sizes[0], sizes[1], sizes[3]}), AllOf(Each(Lt(sizes[2] / 2)), Contains(Lt(sizes[2] / 100))));
+}
+
 TEST_F(Training, ResumesToTheSameModelFromAnyEpoch) {
   options_.device.threads = 2;
   const std::string whole = fitted_bytes();
@@ -168,7 +187,7 @@ TEST_F(Training, CapsEachProjectInAnEpochAndWeightsOldCases) {
 
 TEST_F(Training, CalibrationRecoversTheShiftThatDrewTheAnswers) {
   ModelFile file = random_model();
-  const Calibration truth{0.5, 1, {"b.candidate1"}, {2}};
+  const Calibration truth{0.25, 1, {"b.candidate1"}, {2}};
   file.calibrations[0] = truth;
   const Model oracle = Model::parse(file.serialize(), names_of());
   std::vector<Example> examples = planted(0, 1500);
@@ -185,10 +204,10 @@ TEST_F(Training, CalibrationRecoversTheShiftThatDrewTheAnswers) {
   write_file(folder_ / "model", file.serialize());
 
   const CalibrateOutcome outcome =
-      calibrate({folder_ / "model", folder_ / "out", options_.graphs, Kind::kBug, truth.features});
+      calibrate({folder_ / "model", folder_ / "out", options_.graphs, Kind::kBug, truth.features, 0.1F});
   EXPECT_GT(outcome.cross_validated.hit_rate(1), outcome.before.hit_rate(1));
   const auto stored = ModelFile::load(folder_ / "out").calibrations;
-  EXPECT_NEAR(stored[1].temperature, truth.temperature, 0.1);
+  EXPECT_NEAR(stored[1].temperature, truth.temperature, 0.05);
   EXPECT_NEAR(stored[1].none_bias, truth.none_bias, 0.3);
   EXPECT_THAT(stored[1].shifts, ElementsAre(FloatNear(2, 0.3)));
   EXPECT_EQ(stored[0].shifts, truth.shifts);
