@@ -5,6 +5,7 @@
 namespace tracevic {
 
 void add_find_command(CommandLine& line);
+void add_affected_command(CommandLine& line);
 void add_batch_command(CommandLine& line);
 void add_index_command(CommandLine& line);
 void add_extract_command(CommandLine& line);

@@ -27,6 +27,7 @@ int main(int count, char** arguments) {
   try {
     CommandLine line;
     add_find_command(line);
+    add_affected_command(line);
     add_batch_command(line);
     add_index_command(line);
     add_extract_command(line);

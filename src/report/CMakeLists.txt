@@ -1,2 +1,2 @@
 find_package(nlohmann_json REQUIRED)
-tracevic_layer(report tracevic_rank nlohmann_json::nlohmann_json)
+tracevic_layer(report tracevic_releases nlohmann_json::nlohmann_json)

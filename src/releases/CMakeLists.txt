@@ -1,0 +1,1 @@
+tracevic_layer(releases tracevic_rank)

@@ -1,0 +1,158 @@
+#include "releases/affected.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "graph/message.h"
+#include "releases/judge.h"
+#include "releases/ranges.h"
+
+namespace tracevic {
+namespace {
+
+constexpr double kLeastDoubt = 0.1;  // The probability from which a runner-up is judged too.
+constexpr size_t kMostDoubts = 3;
+
+void add_once(std::vector<ObjectId>& ids, const ObjectId& id) {
+  if (std::ranges::count(ids, id) == 0) ids.push_back(id);
+}
+
+std::vector<RankedCommit> likely_runners_up(const Ranking& ranking) {
+  std::vector<RankedCommit> likely;
+  for (const RankedCommit& ranked : ranking.commits) {
+    if (ranked.probability.value_or(0) < kLeastDoubt || likely.size() == kMostDoubts) continue;
+    // Of several selected commits, each may be the only cause.
+    if (ranking.selected != std::vector{ranked.commit->id}) likely.push_back(ranked);
+  }
+  return likely;
+}
+
+/// Turns a judgement into plain values.
+class Writer {
+ public:
+  Writer(Repository& repository, const Ancestry& ancestry, const Judgement& judgement)
+      : repository_(repository), ancestry_(ancestry), judgement_(judgement) {}
+
+  void write(Releases& releases) const {
+    for (const bool of_fix : {false, true}) {
+      for (const Trail& trail : of_fix ? judgement_.fix : judgement_.flaws) {
+        for (const Event& event : trail.presence.events()) {
+          if (of_fix || !is_fixed(event.commit) || event.basis == Basis::kOriginal)
+            releases.turns.push_back(turn_of(event, of_fix));
+        }
+      }
+    }
+    for (size_t ref = 0; ref < ancestry_.refs().size(); ++ref)
+      (ancestry_.refs()[ref].is_tag ? releases.tags : releases.branches).push_back(verdict_of(ref));
+    releases.lines = find_release_lines(ancestry_, judgement_.affected);
+    releases.spans = find_spans(ancestry_, judgement_.affected);
+    for (const Trail& part : judgement_.fix) check_premise(*part.probe, releases);
+  }
+
+ private:
+  bool is_fixed(CommitNumber commit) const {
+    return std::ranges::all_of(judgement_.fix, [&](const Trail& part) { return part.presence.holds(commit); });
+  }
+
+  Turn turn_of(const Event& event, bool of_fix) const {
+    return {repository_.commit(ancestry_.graph().id(event.commit)), of_fix, event.adds, event.basis};
+  }
+
+  std::string clause(const Event& event, bool of_fix) const {
+    const Turn turn = turn_of(event, of_fix);
+    return turn.commit->id.short_hex() + ' ' + describe(turn);
+  }
+
+  Verdict verdict_of(size_t ref) const {
+    const CommitNumber commit = ancestry_.tip(ref);
+    const std::string& name = ancestry_.refs()[ref].name;
+    const Event* flaw = nullptr;
+    for (const Trail& trail : judgement_.flaws) {
+      if (flaw == nullptr || (!flaw->adds && trail.presence.holds(commit))) flaw = trail.presence.cause(commit);
+    }
+    if (flaw == nullptr) return {name, Status::kUnaffected, "it has neither the inducing commit nor a copy of it"};
+    if (!flaw->adds && !is_fixed(commit)) return {name, Status::kFixed, clause(*flaw, false)};
+
+    std::string reason = is_fixed(commit) ? "" : clause(*flaw, false);
+    for (const Trail& part : judgement_.fix) {
+      const Event* cause = part.presence.cause(commit);
+      const std::string missing =
+          judgement_.fix.size() > 1 ? "part " + part.probe->subject().commit->id.short_hex() : "the fix";
+      reason += reason.empty() ? "" : "; ";
+      reason += cause != nullptr ? clause(*cause, true) : missing + " is missing";
+    }
+    return {name, is_fixed(commit) ? Status::kFixed : Status::kAffected, reason};
+  }
+
+  void check_premise(const Probe& part, Releases& releases) const {
+    const Commit& commit = *part.subject().commit;
+    for (const Subject::File& file : part.subject().files) {
+      if (std::ranges::count(releases.files, file.change.path) == 0) releases.files.push_back(file.change.path);
+    }
+    if (commit.parents.empty() || !judgement_.affected[ancestry_.number(commit.first_parent())]) {
+      releases.notes.push_back(fmt::format(
+          "the code that {} fixes does not descend from the inducing commit or a copy of it", commit.id.short_hex()));
+    }
+  }
+
+  Repository& repository_;
+  const Ancestry& ancestry_;
+  const Judgement& judgement_;
+};
+
+Doubt compare(const Ancestry& ancestry, const BitSet& affected, const RankedCommit& runner_up, const BitSet& instead) {
+  Doubt doubt{runner_up.commit, *runner_up.probability};
+  for (size_t ref = 0; ref < ancestry.refs().size(); ++ref) {
+    const CommitNumber tip = ancestry.tip(ref);
+    if (ancestry.refs()[ref].is_tag && affected[tip] != instead[tip])
+      (instead[tip] ? doubt.also_affected : doubt.not_affected).push_back(ancestry.refs()[ref].name);
+  }
+  return doubt;
+}
+
+}  // namespace
+
+std::vector<ObjectId> valid_trailers(Repository& repository, const std::vector<CommitPtr>& fix) {
+  std::vector<ObjectId> valid;
+  for (const CommitPtr& part : fix) {
+    for (const ObjectId& id : declared_commits(repository, part->message, Declarations::kTrailers)) {
+      const bool is_part = std::ranges::any_of(fix, [&](const CommitPtr& other) { return other->id == id; });
+      if (!is_part && repository.run({"rev-list", "-1", id.hex(), '^' + part->id.hex(), "--"}).empty())
+        add_once(valid, id);
+    }
+  }
+  return valid;
+}
+
+std::optional<Releases> find_releases(History& history, const Ranking& ranking, std::span<const ObjectId> given) {
+  Repository& repository = history.repository();
+  Releases releases;
+  std::vector<ObjectId> ids;
+  for (const ObjectId& id : given) add_once(ids, id);
+  if (ids.empty())
+    std::tie(ids, releases.source) = std::pair(valid_trailers(repository, ranking.fix), Source::kTrailer);
+  if (ids.empty()) std::tie(ids, releases.source) = std::pair(ranking.selected, Source::kRanker);
+  if (ids.empty()) return std::nullopt;
+  releases.introduced = repository.commits(ids);
+
+  const std::vector<RankedCommit> runners_up =
+      releases.source == Source::kRanker ? likely_runners_up(ranking) : std::vector<RankedCommit>();
+  for (const CommitPtr& part : ranking.fix) ids.push_back(part->id);
+  const Ancestry ancestry(history, ids);
+  Judge judge(history, ancestry, ranking.fix);
+  const Judgement judgement = judge.judge(releases.introduced);
+  Writer(repository, ancestry, judgement).write(releases);
+  for (const RankedCommit& runner_up : runners_up) {
+    Doubt doubt = compare(ancestry, judgement.affected, runner_up, judge.judge({runner_up.commit}).affected);
+    if (!doubt.also_affected.empty() || !doubt.not_affected.empty()) releases.doubts.push_back(std::move(doubt));
+  }
+  if (std::filesystem::exists(repository.common_dir() / "shallow"))
+    releases.notes.emplace_back(
+        "this clone is shallow, so releases may be missing; run `git fetch --unshallow --tags`");
+  if (releases.tags.empty())
+    releases.notes.emplace_back("this repository has no tags; `git fetch --tags` may bring some");
+  return releases;
+}
+
+}  // namespace tracevic

@@ -1,0 +1,30 @@
+#pragma once
+
+#include <array>
+#include <string_view>
+
+#include "history/commit_graph.h"
+
+namespace tracevic {
+
+/// How a commit is known to bring a change in or to take it out.
+enum class Basis {
+  kOriginal,    // It is the fix or the inducing commit itself.
+  kMarker,      // Its message names another form of the change, or is named by one.
+  kAuthorship,  // It has the author and the date of another form, and its subject or much of its patch.
+  kPatch,       // Its patch is the same, or the exact inverse.
+  kSimilarity,  // Its patch is alike, and the subject or the code agrees.
+  kCode,        // The code turns at this commit.
+  kRemoval,     // It removes or rewrites the flawed code.
+};
+constexpr std::array<std::string_view, 7> kBasisNames{"original",   "marker", "authorship", "patch",
+                                                      "similarity", "code",   "removal"};
+
+/// A commit that brings a change into its branch, or takes it out.
+struct Event {
+  CommitNumber commit = 0;
+  bool adds = true;
+  Basis basis = Basis::kOriginal;
+};
+
+}  // namespace tracevic

@@ -1,0 +1,159 @@
+#include "releases/probe.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/keep_best.h"
+#include "git/path.h"
+
+namespace tracevic {
+namespace {
+
+constexpr int kContext = 20;         // Tokens on each side of a change.
+constexpr int kLongestChange = 240;  // A longer one is cut into slices.
+constexpr int kSlice = 80;
+constexpr size_t kMostSites = 12;  // In one file.
+constexpr size_t kMostMoveTargets = 12;
+constexpr float kLeastFit = 0.45F;
+constexpr float kLeastContrast = 0.2F;
+
+Code read_code(Repository& repository, const ObjectId& blob) {
+  const BlobPtr text = repository.blob(blob);
+  return Code(text && !is_binary(*text) ? std::string_view(*text) : "");
+}
+
+/// The old and the new tokens of one change.
+using Edit = std::pair<Stretch, Stretch>;
+
+/// The hunks that change tokens, joined where their contexts would overlap.
+std::vector<Edit> edits_between(const Code& before, const Code& after, const std::vector<Hunk>& hunks) {
+  std::vector<Edit> edits;
+  for (const Hunk& hunk : hunks) {
+    if (hunk.old_end() >= std::ssize(before.line_starts) || hunk.new_end() >= std::ssize(after.line_starts)) return {};
+    const Stretch removed{before.line_starts[hunk.old_start], before.line_starts[hunk.old_end()]};
+    const Stretch added{after.line_starts[hunk.new_start], after.line_starts[hunk.new_end()]};
+    if (std::ranges::equal(std::span(before.tokens).subspan(removed.begin, removed.size()),
+                           std::span(after.tokens).subspan(added.begin, added.size())))
+      continue;
+    if (edits.empty() || removed.begin - edits.back().first.end > kContext) edits.emplace_back(removed, added);
+    edits.back().first.end = removed.end;
+    edits.back().second.end = added.end;
+  }
+  return edits;
+}
+
+std::vector<Site> find_sites(const Code& before, const Code& after, const std::vector<Hunk>& hunks,
+                             const std::vector<int>& focus) {
+  const auto matters = [&](Stretch added) {
+    return focus.empty() || std::ranges::any_of(focus, [&](int line) {
+             return line + 1 < std::ssize(after.line_starts) && after.line_starts[line] < added.end &&
+                    after.line_starts[line + 1] > added.begin;
+           });
+  };
+  const auto with_context = [](const Code& code, Stretch text) {
+    return Stretch{std::max(0, text.begin - kContext), std::min<int>(code.tokens.size(), text.end + kContext)};
+  };
+  std::vector<Edit> texts;
+  for (const auto& [removed, added] : edits_between(before, after, hunks)) {
+    if (std::max(removed.size(), added.size()) <= kLongestChange) {
+      if (matters(added)) texts.emplace_back(with_context(before, removed), with_context(after, added));
+      continue;
+    }
+    for (int at = added.begin; at + kSlice / 2 <= added.end; at += kSlice) {
+      if (const Stretch slice{at, std::min(at + kSlice, added.end)}; matters(slice))
+        texts.emplace_back(Stretch(), slice);
+    }
+    for (int at = removed.begin; at + kSlice / 2 <= removed.end && focus.empty(); at += kSlice)
+      texts.emplace_back(Stretch{at, std::min(at + kSlice, removed.end)}, Stretch());
+  }
+
+  std::vector<Site> sites;
+  const size_t count = std::min(texts.size(), kMostSites);
+  for (size_t i = 0; i < count; ++i) {
+    const auto& [old_text, new_text] = texts[i * texts.size() / count];
+    Site site(before, old_text, after, new_text);
+    // A slice that both revisions nearly have was only moved or touched up.
+    const float least =
+        site.is_slice() ? 0.15F * static_cast<float>(old_text.size() + new_text.size()) : kLeastContrast;
+    if (site.contrast() >= least) sites.push_back(std::move(site));
+  }
+  return sites;
+}
+
+}  // namespace
+
+Probe::Probe(History& history, PathAtlas& atlas, Subject subject)
+    : history_(history), atlas_(atlas), subject_(std::move(subject)) {
+  atlas.add(subject_.paths());
+  for (const Subject::File& file : subject_.files) {
+    const DeltaPtr delta = history.delta({file.change.before, file.change.after});
+    patch_.add(*delta);
+    files_.push_back({find_sites(read_code(history.repository(), file.change.before),
+                                 read_code(history.repository(), file.change.after), delta->hunks(), file.focus)});
+  }
+}
+
+const std::vector<Site::Match>& Probe::matches_in(FileSites& file, const ObjectId& blob) {
+  const auto [place, is_new] = file.matches.try_emplace(blob);
+  if (is_new) {
+    const Code code = read_code(history_.repository(), blob);
+    for (const Site& site : file.sites) place->second.push_back(site.match(code));
+  }
+  return place->second;
+}
+
+Reading Probe::read(CommitNumber commit) {
+  Reading sum;
+  float total = 0;
+  for (size_t i = 0; i < files_.size(); ++i) {
+    const std::vector<Site>& sites = files_[i].sites;
+    std::vector<std::optional<Site::Match>> best(sites.size());
+    const auto is_settled = [](const std::optional<Site::Match>& match) { return match && match->fit >= kLeastFit; };
+    for (const std::string& path : subject_.files[i].paths) {
+      if (std::ranges::all_of(best, is_settled)) break;
+      const ObjectId blob = atlas_.blob(commit, path);
+      for (size_t site = 0; blob && site < sites.size(); ++site) {
+        const Site::Match& match = matches_in(files_[i], blob)[site];
+        if (!best[site] || (!is_settled(best[site]) && match.fit > best[site]->fit)) best[site] = match;
+      }
+    }
+    for (size_t site = 0; site < sites.size(); ++site) {
+      const float weight = std::sqrt(sites[site].contrast());
+      total += weight;
+      if (!best[site]) continue;
+      sum.best_fit = std::max(sum.best_fit, best[site]->fit);
+      if (!is_settled(best[site]) && !sites[site].is_slice()) continue;
+      sum.found += weight;
+      sum.applied += weight * best[site]->applied;
+      sum.fit += weight * best[site]->fit;
+    }
+  }
+  if (sum.found == 0) return sum;
+  return {sum.found / total, sum.applied / sum.found, sum.fit / sum.found, sum.best_fit};
+}
+
+bool Probe::follow_move(const Commit& commit) {
+  const ChangesPtr changes = history_.changes(commit);
+  bool moved = false;
+  for (size_t i = 0; i < files_.size(); ++i) {
+    std::vector<std::string>& paths = subject_.files[i].paths;
+    std::vector<const Change*> targets;
+    for (const Change& change : changes->files) {
+      if (change.after && std::ranges::count(paths, change.path) == 0) targets.push_back(&change);
+    }
+    keep_best(targets, kMostMoveTargets, [&](const Change* change) {
+      return path_affinity(change->path, paths.back()) + (change->before ? 0 : 1);
+    });
+    for (const Change* target : targets) {
+      const auto fits = [](const Site::Match& match) { return match.fit >= kLeastFit; };
+      if (std::ranges::none_of(matches_in(files_[i], target->after), fits)) continue;
+      paths.push_back(target->path);
+      moved = true;
+      break;
+    }
+  }
+  atlas_.add(subject_.paths());
+  return moved;
+}
+
+}  // namespace tracevic

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <unordered_map>
+#include <vector>
+
+#include "releases/patch.h"
+#include "releases/path_atlas.h"
+#include "releases/site.h"
+#include "releases/subject.h"
+
+namespace tracevic {
+
+/// What the code of one commit says about a change. Each number is from 0 to 1.
+struct Reading {
+  float found = 0;     // The share of the change's sites that could be judged.
+  float applied = 0;   // Over those sites: 0 as before the change, 1 as after it.
+  float fit = 0;       // Over those sites: how closely the code is one or the other.
+  float best_fit = 0;  // Over all sites.
+
+  bool has_change() const { return found >= 0.3F && applied >= 0.7F; }
+  bool lacks_change() const { return found >= 0.3F && applied <= 0.3F; }
+  /// The code is all but exactly what the change started from.
+  bool is_as_before() const { return found >= 0.7F && applied <= 0.1F && fit >= 0.9F; }
+  bool has_the_code() const { return best_fit >= 0.65F; }
+  bool lacks_the_code() const { return best_fit < 0.35F; }
+};
+
+/// Tells whether the code at any commit has one subject's change. Each blob is read once.
+class Probe {
+ public:
+  Probe(History& history, PathAtlas& atlas, Subject subject);
+
+  const Subject& subject() const { return subject_; }
+  const Patch& patch() const { return patch_; }
+  Reading read(CommitNumber commit);
+  /// Looks for the code in the other files that `commit` changes, and reads those too from now on. Returns whether it
+  /// is in one of them.
+  bool follow_move(const Commit& commit);
+
+ private:
+  struct FileSites {
+    std::vector<Site> sites;
+    std::unordered_map<ObjectId, std::vector<Site::Match>> matches;  // By blob.
+  };
+
+  const std::vector<Site::Match>& matches_in(FileSites& file, const ObjectId& blob);
+
+  History& history_;
+  PathAtlas& atlas_;
+  Subject subject_;
+  Patch patch_;
+  std::vector<FileSites> files_;  // For each of the subject's files.
+};
+
+}  // namespace tracevic

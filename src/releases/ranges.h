@@ -1,0 +1,17 @@
+#pragma once
+
+// Sets of tags and of commits, put as ranges.
+
+#include "releases/ancestry.h"
+#include "releases/releases.h"
+
+namespace tracevic {
+
+/// Cuts the tags, in version order, wherever one does not follow the last: it neither descends from it, nor is a later
+/// sibling of it, as when each release is tagged on a short branch of its own.
+std::vector<ReleaseLine> find_release_lines(const Ancestry& ancestry, const BitSet& affected);
+
+/// Spans that hold exactly the `affected` commits, oldest first.
+std::vector<Span> find_spans(const Ancestry& ancestry, const BitSet& affected);
+
+}  // namespace tracevic

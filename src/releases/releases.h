@@ -1,0 +1,80 @@
+#pragma once
+
+// Which releases a flaw is in, as plain values.
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "git/objects.h"
+#include "releases/event.h"
+
+namespace tracevic {
+
+/// Who named the inducing commit.
+enum class Source { kGiven, kTrailer, kRanker };
+constexpr std::array<std::string_view, 3> kSourceNames{"given", "trailer", "ranker"};
+
+/// A commit that brings the flaw or the fix into a branch, or takes it out.
+struct Turn {
+  CommitPtr commit;
+  bool of_fix = false;
+  bool adds = true;
+  Basis basis = Basis::kOriginal;
+};
+
+enum class Status { kUnaffected, kAffected, kFixed };
+constexpr std::array<std::string_view, 3> kStatusNames{"unaffected", "affected", "fixed"};
+
+/// The state of one tag or branch.
+struct Verdict {
+  std::string name;
+  Status status = Status::kUnaffected;
+  std::string reason;  // A sentence for people.
+};
+
+/// Tags that follow one another, as indices into Releases::tags.
+struct ReleaseLine {
+  /// A run of affected tags. The tag at `end` is the first without the flaw, unless the line ends there.
+  struct Range {
+    size_t begin, end;
+  };
+
+  size_t begin = 0, end = 0;
+  std::vector<Range> ranges;
+};
+
+/// The descendants of `introduced` that descend from none of `fixed`, each commit counting as its own descendant.
+struct Span {
+  ObjectId introduced;
+  std::vector<ObjectId> fixed;
+};
+
+/// How the answer would differ if a runner-up were the inducing commit.
+struct Doubt {
+  CommitPtr commit;
+  double probability = 0;
+  std::vector<std::string> also_affected, not_affected;
+};
+
+struct Releases {
+  std::vector<CommitPtr> introduced;
+  Source source = Source::kGiven;
+  std::vector<Turn> turns;
+  std::vector<Verdict> tags, branches;  // In version order.
+  std::vector<ReleaseLine> lines;
+  /// Together, all the affected commits. The last span that a commit descends from also decides it alone.
+  std::vector<Span> spans;
+  std::vector<Doubt> doubts;
+  std::vector<std::string> files;  // The fixed files that were compared.
+  std::vector<std::string> notes;
+};
+
+/// The names of those that are affected.
+std::vector<std::string> affected_names(const std::vector<Verdict>& verdicts);
+
+/// What a turn does and how that is known, such as "backports the fix (same patch)".
+std::string describe(const Turn& turn);
+
+}  // namespace tracevic

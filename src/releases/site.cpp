@@ -1,0 +1,174 @@
+#include "releases/site.h"
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/hash.h"
+
+namespace tracevic {
+namespace {
+
+constexpr int kLandmarkReach = 120;  // Tokens on each side of the text.
+constexpr int kMostRepeats = 6;      // A run that the file has more often is no landmark.
+constexpr int kBand = 48;            // Landmarks agree if they place the text within this many tokens.
+constexpr int kSlack = 80;           // The text is looked for this far from where they place it.
+constexpr size_t kFilterSize = 1U << 14U;
+
+uint32_t run_hash(const Token* run) {
+  return ((run[0] * 0x9e3779b1U + run[1]) * 0x85ebca6bU + run[2]) * 0xc2b2ae35U;
+}
+
+size_t filter_slot(uint32_t hash) {
+  return (hash >> 16U) % kFilterSize;
+}
+
+std::span<const Token> part_of(const Code& code, int begin, int end) {
+  const int size = static_cast<int>(code.tokens.size());
+  return {code.tokens.data() + std::clamp(begin, 0, size), code.tokens.data() + std::clamp(end, 0, size)};
+}
+
+/// The least weight of tokens to insert and delete so that `text` becomes some part of `region`.
+float distance_within(std::span<const Token> text, std::span<const Token> region) {
+  std::vector<float> weights(region.size());
+  std::ranges::transform(region, weights.begin(), token_weight);
+  std::vector<float> row(region.size() + 1);
+  for (const Token token : text) {
+    const float weight = token_weight(token);
+    float diagonal = row[0];
+    row[0] += weight;
+    for (size_t j = 0; j < region.size(); ++j) {
+      const float skipping = std::min(row[j + 1] + weight, row[j] + weights[j]);
+      const float best = region[j] == token ? std::min(diagonal, skipping) : skipping;
+      diagonal = row[j + 1];
+      row[j + 1] = best;
+    }
+  }
+  return std::ranges::min(row);
+}
+
+/// Undoes renamings in `region`: a name that `known` lacks takes the place of one that `region` lacks if the two stand
+/// between the same tokens more often than any others do.
+std::vector<Token> with_known_names(std::span<const Token> region, std::span<const Token> known,
+                                    const std::set<Token>& reserved) {
+  const std::set<Token> present(region.begin(), region.end());
+  std::map<std::pair<Token, Token>, float> votes;
+  for (size_t j = 2; j + 2 < region.size(); ++j) {
+    if (class_of(region[j]) != TokenClass::kName || reserved.contains(region[j])) continue;
+    for (size_t i = 2; i + 2 < known.size(); ++i) {
+      if (known[i - 1] != region[j - 1] || known[i + 1] != region[j + 1]) continue;
+      if (class_of(known[i]) != TokenClass::kName || present.contains(known[i])) continue;
+      votes[{region[j], known[i]}] += 0.5F + (known[i - 2] == region[j - 2]) + (known[i + 2] == region[j + 2]);
+    }
+  }
+  std::vector<Token> renamed(region.begin(), region.end());
+  while (!votes.empty()) {
+    const auto [names, count] = *std::ranges::max_element(votes, {}, [](const auto& vote) { return vote.second; });
+    if (count < 1.5F) break;
+    std::ranges::replace(renamed, names.first, names.second);
+    std::erase_if(votes, [pair = names](const auto& vote) {
+      return vote.first.first == pair.first || vote.first.second == pair.second;
+    });
+  }
+  return renamed;
+}
+
+}  // namespace
+
+Code::Code(std::string_view text) {
+  const Lines lines(text);
+  for (int line = 0; line < lines.size(); ++line) {
+    line_starts.push_back(static_cast<int>(tokens.size()));
+    if (lines.is_code(line)) tokens.insert(tokens.end(), lines.tokens(line).begin(), lines.tokens(line).end());
+  }
+  line_starts.push_back(static_cast<int>(tokens.size()));
+}
+
+Site::Site(const Code& before, Stretch old_text, const Code& after, Stretch new_text)
+    : old_(before.tokens.begin() + old_text.begin, before.tokens.begin() + old_text.end),
+      new_(after.tokens.begin() + new_text.begin, after.tokens.begin() + new_text.end),
+      may_be_landmark_(kFilterSize) {
+  if (!old_.empty()) add_landmarks(before, old_text);
+  if (!new_.empty()) add_landmarks(after, new_text);
+  std::ranges::stable_sort(landmarks_, {}, &Landmark::hash);
+  if (!is_slice()) {
+    const int same_head = static_cast<int>(std::ranges::mismatch(old_, new_).in1 - old_.begin());
+    const int same_tail =
+        static_cast<int>(std::mismatch(old_.rbegin(), old_.rend(), new_.rbegin(), new_.rend()).first - old_.rbegin());
+    for (const auto part : {part_of(before, old_text.begin - kSlack, old_text.begin + same_head),
+                            part_of(before, old_text.end - same_tail, old_text.end + kSlack)})
+      surroundings_.insert(surroundings_.end(), part.begin(), part.end());
+  }
+  lean_before_ = measure(before).lean();
+  lean_after_ = measure(after).lean();
+}
+
+void Site::add_landmarks(const Code& code, Stretch text) {
+  const std::span<const Token> near = part_of(code, text.begin - kLandmarkReach, text.end + kLandmarkReach);
+  std::unordered_map<uint32_t, int> repeats;
+  for (size_t i = 0; i + 2 < near.size(); ++i) {
+    repeats.emplace(run_hash(&near[i]), 0);
+    may_be_landmark_[filter_slot(run_hash(&near[i]))] = true;
+  }
+  for (size_t i = 0; i + 2 < code.tokens.size(); ++i) {
+    const uint32_t hash = run_hash(&code.tokens[i]);
+    if (may_be_landmark_[filter_slot(hash)] && repeats.contains(hash)) ++repeats[hash];
+  }
+  for (size_t i = 0; i + 2 < near.size(); ++i) {
+    const uint32_t hash = run_hash(&near[i]);
+    const int offset = static_cast<int>(&near[i] - code.tokens.data()) - text.begin;
+    const int away = std::max({0, -offset, offset - text.size()});
+    const float nearness = 1 - 0.75F * static_cast<float>(away) / kLandmarkReach;
+    if (repeats[hash] <= kMostRepeats)
+      landmarks_.push_back({hash, offset, nearness / static_cast<float>(repeats[hash])});
+  }
+}
+
+std::span<const Token> Site::locate(const Code& code) const {
+  std::vector<std::pair<int, float>> votes;
+  for (int i = 0; i + 2 < std::ssize(code.tokens); ++i) {
+    const uint32_t hash = run_hash(&code.tokens[i]);
+    if (!may_be_landmark_[filter_slot(hash)]) continue;
+    for (const Landmark& landmark : std::ranges::equal_range(landmarks_, hash, {}, &Landmark::hash))
+      votes.emplace_back(i - landmark.offset, landmark.weight);
+  }
+  std::ranges::sort(votes);
+  const int length = static_cast<int>(std::max(old_.size(), new_.size()));
+  std::span<const Token> region;
+  double best = 0;
+  double in_band = 0;
+  for (size_t first = 0, last = 0; last < votes.size(); ++last) {
+    for (in_band += votes[last].second; votes[last].first - votes[first].first > kBand; ++first)
+      in_band -= votes[first].second;
+    if (in_band <= best) continue;
+    best = in_band;
+    const int start = votes[(first + last) / 2].first;
+    region = part_of(code, start - kSlack, start + length + kSlack);
+  }
+  return region;
+}
+
+Site::Distances Site::measure(const Code& code) const {
+  const std::span<const Token> region = locate(code);
+  const auto [place, is_new] =
+      measured_.try_emplace(hash_text({reinterpret_cast<const char*>(region.data()), region.size_bytes()}));
+  if (is_new) {
+    std::set<Token> reserved(surroundings_.begin(), surroundings_.end());
+    reserved.insert(old_.begin(), old_.end());
+    reserved.insert(new_.begin(), new_.end());
+    const std::vector<Token> renamed = with_known_names(region, surroundings_, reserved);
+    place->second = {distance_within(old_, renamed), distance_within(new_, renamed)};
+  }
+  return place->second;
+}
+
+Site::Match Site::match(const Code& code) const {
+  const Distances distances = measure(code);
+  const auto fit = [](const std::vector<Token>& text, float distance) {
+    return text.empty() ? 0 : 1 - distance / total_weight(text);
+  };
+  return {std::clamp((distances.lean() - lean_before_) / contrast(), 0.0F, 1.0F),
+          std::max(fit(old_, distances.to_old), fit(new_, distances.to_new))};
+}
+
+}  // namespace tracevic

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "history/lines.h"
+
+namespace tracevic {
+
+/// A file's code as one run of tokens, so that neither layout nor comments matter.
+struct Code {
+  explicit Code(std::string_view text);
+
+  std::vector<Token> tokens;
+  std::vector<int> line_starts;  // With one more at the end.
+};
+
+/// Part of a Code's tokens.
+struct Stretch {
+  int begin = 0, end = 0;
+
+  int size() const { return end - begin; }
+};
+
+/// One place that a commit changed, which can be found again in other revisions of the file. Rare runs of three tokens
+/// from its surroundings locate it, and the edit distances to its old and its new text tell which of them is there.
+class Site {
+ public:
+  struct Match {
+    float applied = 0;  // 0 as before the commit, 1 as after it.
+    float fit = 0;      // How well the better of the two texts fits, from 0 to 1.
+  };
+
+  /// The stretches hold the change with some context. One is empty for a slice of a long addition or removal.
+  Site(const Code& before, Stretch old_text, const Code& after, Stretch new_text);
+
+  Match match(const Code& code) const;
+  /// The distance between the two revisions as this site sees it; 0 if it cannot tell them apart.
+  float contrast() const { return std::max(0.0F, lean_after_ - lean_before_); }
+  bool is_slice() const { return old_.empty() || new_.empty(); }
+
+ private:
+  struct Landmark {
+    uint32_t hash;
+    int offset;  // From the start of the text.
+    float weight;
+  };
+  struct Distances {
+    float to_old, to_new;
+
+    float lean() const { return to_old - to_new; }
+  };
+
+  void add_landmarks(const Code& code, Stretch text);
+  std::span<const Token> locate(const Code& code) const;
+  Distances measure(const Code& code) const;
+
+  std::vector<Token> old_, new_;
+  std::vector<Token> surroundings_;  // The code just before and after the text, and the text that does not change.
+  std::vector<Landmark> landmarks_;  // By hash.
+  std::vector<bool> may_be_landmark_;
+  float lean_before_ = 0, lean_after_ = 0;
+  mutable std::unordered_map<uint64_t, Distances> measured_;  // By the hash of a region; revisions share few.
+};
+
+}  // namespace tracevic

@@ -1,0 +1,118 @@
+#include "releases/subject.h"
+
+#include <algorithm>
+#include <set>
+
+#include "base/keep_best.h"
+#include "git/path.h"
+#include "graph/fix.h"
+
+namespace tracevic {
+namespace {
+
+constexpr size_t kMostFiles = 6;
+constexpr size_t kMostPaths = 8;
+constexpr size_t kMostTracedLines = 48;
+constexpr int kLinesAround = 3;
+
+void add_path(std::vector<std::string>& paths, const std::string& path) {
+  if (paths.size() < kMostPaths && std::ranges::count(paths, path) == 0) paths.push_back(path);
+}
+
+/// Keeps the files of the best class there is: sources before other files, and tests last.
+void keep_telling(History& history, std::vector<Subject::File>& files) {
+  const auto rank = [&](const Subject::File& file) {
+    return (is_test_path(file.change.path) ? 0 : 2) + (history.shared().is_source(file.change.path) ? 1 : 0);
+  };
+  int best = 0;
+  for (const Subject::File& file : files) best = std::max(best, rank(file));
+  std::erase_if(files, [&](const Subject::File& file) { return rank(file) < best; });
+  keep_best(files, kMostFiles, [](const Subject::File& file) {
+    return (file.change.before && file.change.after ? 2 : 0) +
+           (extension_of(file.change.path).starts_with(".h") ? 0 : 1);
+  });
+}
+
+/// The lines of code that the hunks remove, and then those around them.
+std::vector<int> lines_to_trace(const Lines& lines, const std::vector<Hunk>& hunks) {
+  std::vector<int> chosen;
+  const auto choose = [&](int line) {
+    if (line >= 0 && line < lines.size() && lines.is_code(line) && chosen.size() < kMostTracedLines)
+      chosen.push_back(line);
+  };
+  for (const Hunk& hunk : hunks) {
+    for (int line = hunk.old_start; line < hunk.old_end(); ++line) choose(line);
+  }
+  for (int away = 0; away < kLinesAround; ++away) {
+    for (const Hunk& hunk : hunks) {
+      choose(hunk.old_start - 1 - away);
+      choose(hunk.old_end() + away);
+    }
+  }
+  return chosen;
+}
+
+}  // namespace
+
+std::vector<std::string> Subject::paths() const {
+  std::set<std::string> all;
+  for (const File& file : files) all.insert(file.paths.begin(), file.paths.end());
+  return {all.begin(), all.end()};
+}
+
+Lineage::Lineage(History& history, const std::vector<CommitPtr>& fix) : history_(history), tracer_(history) {
+  for (const CommitPtr& part : fix) {
+    Subject& subject = fix_.emplace_back(Subject{part});
+    for (const ChangesPtr changes = history.changes(*part); const Change& change : changes->files)
+      subject.files.push_back({change, {change.path}});
+    keep_telling(history, subject.files);
+    for (Subject::File& file : subject.files) trace(*part, file);
+  }
+}
+
+void Lineage::add_older_paths(const ObjectId& commit, Subject::File& file) {
+  for (const std::string& path : tracer_.open({{commit, file.change.path}}).front()->paths) add_path(file.paths, path);
+}
+
+void Lineage::trace(const Commit& part, Subject::File& file) {
+  const BlobPtr text = history_.repository().blob(file.change.before);
+  if (!text || is_binary(*text)) return;
+  add_older_paths(part.first_parent(), file);
+  const FileHistory* past = tracer_.open({{part.first_parent(), file.change.path}}).front();
+  if (past->revisions.empty()) return;
+  const Lines lines(*text);
+  for (const int line : lines_to_trace(lines, history_.delta({file.change.before, file.change.after})->hunks())) {
+    for (const Step& step : tracer_.trace({past, 0, line}, {&lines, line}).steps) {
+      add_path(file.paths, step.place.path());
+      if (!only_carries(step.kind)) writes_.push_back(step.place);
+    }
+  }
+}
+
+Subject Lineage::inducing(const CommitPtr& commit) {
+  std::vector<Subject::File> flawed, shared, others;
+  for (const ChangesPtr changes = history_.changes(*commit); const Change& change : changes->files) {
+    Subject::File file{change, {change.path}};
+    for (const LinePlace& place : writes_) {
+      if (place.at().commit == commit->id && place.path() == change.path) file.focus.push_back(place.line);
+    }
+    bool is_shared = false;
+    for (const Subject& part : fix_) {
+      for (const Subject::File& fixed : part.files) {
+        if (std::ranges::count(fixed.paths, change.path) == 0) continue;
+        is_shared = true;
+        for (const std::string& path : fixed.paths) add_path(file.paths, path);
+      }
+    }
+    (!file.focus.empty() ? flawed : is_shared ? shared : others).push_back(std::move(file));
+  }
+  Subject subject{commit, !flawed.empty() ? flawed : !shared.empty() ? shared : others};
+  keep_telling(history_, subject.files);
+  for (Subject::File& file : subject.files) {
+    if (file.paths.size() == 1 && file.change.after && flawed.empty() && shared.empty())
+      add_older_paths(commit->id, file);
+  }
+  return subject;
+}
+
+}  // namespace tracevic

@@ -1,0 +1,44 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "history/tracer.h"
+
+namespace tracevic {
+
+/// A commit whose change is looked for on other branches: a part of the fix, or an inducing commit.
+struct Subject {
+  struct File {
+    Change change;
+    std::vector<std::string> paths;  // Where other revisions may keep this code, likeliest first.
+    std::vector<int> focus;          // The lines that matter, as the commit left them; if none, all that it changed.
+  };
+
+  CommitPtr commit;
+  std::vector<File> files;  // Only the few that tell most.
+
+  /// The paths of all its files, each once.
+  std::vector<std::string> paths() const;
+};
+
+/// Follows the lines at a fix back through history, which tells their older paths and which lines of an inducing commit
+/// are the flawed ones.
+class Lineage {
+ public:
+  Lineage(History& history, const std::vector<CommitPtr>& fix);
+
+  const std::vector<Subject>& fix() const { return fix_; }
+  Subject inducing(const CommitPtr& commit);
+
+ private:
+  void trace(const Commit& part, Subject::File& file);
+  void add_older_paths(const ObjectId& commit, Subject::File& file);
+
+  History& history_;
+  Tracer tracer_;
+  std::vector<Subject> fix_;
+  std::vector<LinePlace> writes_;  // Each step that changed the tokens of a traced line.
+};
+
+}  // namespace tracevic

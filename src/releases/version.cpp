@@ -1,0 +1,67 @@
+#include "releases/version.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <tuple>
+
+#include "base/text.h"
+
+namespace tracevic {
+namespace {
+
+constexpr std::string_view kDigits = "0123456789";
+constexpr std::string_view kSeparators = "._-~+";
+
+bool starts_with_one_of(std::string_view text, std::string_view letters) {
+  return !text.empty() && letters.find(text.front()) != std::string_view::npos;
+}
+
+uint64_t take_number(std::string_view& rest) {
+  uint64_t number = UINT64_MAX;
+  rest.remove_prefix(std::from_chars(rest.data(), rest.data() + rest.size(), number).ptr - rest.data());
+  return number;
+}
+
+}  // namespace
+
+Version::Version(std::string_view name) {
+  const std::string lower = to_lower(name);
+  prefix_ = lower.substr(0, lower.find_first_of(kDigits));
+  std::string_view rest = std::string_view(lower).substr(prefix_.size());
+  while (starts_with_one_of(rest, kDigits)) {
+    numbers_.push_back(take_number(rest));
+    if (starts_with_one_of(rest, kSeparators)) rest.remove_prefix(1);
+  }
+
+  constexpr std::array<std::string_view, 5> kStages{"dev", "alpha", "beta", "pre", "rc"};
+  for (size_t i = 0; i < kStages.size(); ++i) {
+    if (rest.starts_with(kStages[i])) stage_ = static_cast<Stage>(i);
+  }
+  // "1.2b1" comes before 1.2, and "1.2b" after it.
+  if (starts_with_one_of(rest, "ab") && starts_with_one_of(rest.substr(1), kDigits))
+    stage_ = rest.front() == 'a' ? Stage::kAlpha : Stage::kBeta;
+  while (!rest.empty()) {
+    if (starts_with_one_of(rest, kDigits)) {
+      suffix_ += fmt::format("{:020}", take_number(rest));
+    } else {
+      suffix_ += rest.front();
+      rest.remove_prefix(1);
+    }
+  }
+}
+
+bool Version::operator<(const Version& other) const {
+  return std::tie(prefix_, numbers_, stage_, suffix_) <
+         std::tie(other.prefix_, other.numbers_, other.stage_, other.suffix_);
+}
+
+bool Version::is_sibling_of(const Version& other) const {
+  const size_t longest = std::max(numbers_.size(), other.numbers_.size());
+  const size_t shared = std::ranges::mismatch(numbers_, other.numbers_).in1 - numbers_.begin();
+  return is_named_like(other) && shared + 1 >= longest;
+}
+
+}  // namespace tracevic
