@@ -64,6 +64,7 @@ class Network : public Test {
     EigenOps ops(file_.weights, kernels);
     const std::vector<RankedLines> ranked = predict_lines(ops, file_.config, scaling_, inputs);
     std::vector<const RankedLines*> pointers;
+    pointers.reserve(ranked.size());
     for (const RankedLines& lines : ranked) pointers.push_back(&lines);
     std::vector<float> all;
     for (const auto& one : predict_commits(ops, file_.config, scaling_, inputs, pointers)) {

@@ -197,7 +197,8 @@ TEST_F(Training, CalibrationRecoversTheShiftThatDrewTheAnswers) {
     example.inducing.clear();
     float left = random.unit();
     for (int i = 0; i < scores.candidates.size() && example.inducing.empty(); ++i) {
-      if ((left -= scores.candidates[i]) < 0) example.inducing = {i};
+      left -= scores.candidates[i];
+      if (left < 0) example.inducing = {i};
     }
   }
   write_examples(folder_ / "train", examples);
