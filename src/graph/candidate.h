@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <unordered_map>
@@ -27,6 +28,7 @@ struct TermShares {
   float lowered = 0;  // Its share of all the uses that were ever removed.
   float touched = 0;  // It changed lines that hold them.
   float best = 0;     // `raised` for the one term where that says most.
+  float existed = 0;  // The first use is older than it.
   float local = 0;    // It brought the term into the changed definitions.
 };
 
@@ -54,8 +56,11 @@ struct Candidate {
   std::array<RoleShares, kRoles> roles{};
   std::array<TermShares, kTermUseNames.size()> terms{};
   float wrote_dropped = 0;   // The share of the tokens that the fix takes out of lines which it brought in.
+  float edited_dropped = 0;  // The part of that which it brought into lines that already stood, other than by renaming.
   float took_restored = 0;   // The share of the tokens that the fix puts into lines which it had taken out of them.
   float reverted_lines = 0;  // The share of deleted lines that the fix returns to their text before it.
+  float mirrored = 0;        // How nearly the fix's hunks are the reverse of its hunks at the same places.
+  float put_back = 0;        // The share of the tokens that the fix adds which it had taken out at the same places.
   float hunks_written = 0;   // The share of the fix's hunks with a key line that it wrote or changed.
   float removed_added = 0;   // The share of the fix's added code that it had removed.
   float wrote_added = 0;     // The share of the fix's added code that it also added, somewhere.
@@ -71,6 +76,9 @@ struct Candidate {
   /// Known only for the shortlist.
   struct Details;
   std::shared_ptr<const Details> details;
+
+  /// From 0 to 1: how plainly the fix undoes what it did to code that already stood.
+  float undone() const { return std::max({mirrored, put_back, took_restored, reverted_lines, edited_dropped}); }
 
   RoleShares& role(Role which) { return roles[static_cast<size_t>(which)]; }
   const RoleShares& role(Role which) const { return roles[static_cast<size_t>(which)]; }

@@ -68,6 +68,13 @@ int64_t time_of(const Chain& chain, int step) {
   return chain.steps[step].place.at().time;
 }
 
+/// The share of the key lines that the candidate wrote.
+double key_origin_share(View view) {
+  return key_share(view.evidence, [&](const TracedLine& line) {
+    return line.chain.steps[origin_of(line.chain)].place.at().commit == view.candidate.id;
+  });
+}
+
 void add_shares(Table& table) {
   const std::vector<std::pair<std::string_view, float RoleShares::*>> role_shares{
       {"last", &RoleShares::last},     {"origin", &RoleShares::origin},   {"earlier", &RoleShares::earlier},
@@ -82,7 +89,7 @@ void add_shares(Table& table) {
   const std::vector<std::pair<std::string_view, float TermShares::*>> term_shares{
       {"raised", &TermShares::raised},   {"first", &TermShares::first},     {"newest", &TermShares::newest},
       {"lowered", &TermShares::lowered}, {"touched", &TermShares::touched}, {"best", &TermShares::best},
-      {"local", &TermShares::local}};
+      {"local", &TermShares::local},     {"existed", &TermShares::existed}};
   for (size_t use = 0; use < kTermUseNames.size(); ++use) {
     const std::string_view group = use == static_cast<size_t>(TermUse::kNamed) ? "words" : "terms";
     for (const auto& [name, share] : term_shares) {
@@ -92,19 +99,14 @@ void add_shares(Table& table) {
   }
   // Candidate explains each of these.
   const std::vector<std::pair<const char*, float Candidate::*>> shares{
-      {"steps.wrote_dropped", &Candidate::wrote_dropped},
-      {"steps.took_restored", &Candidate::took_restored},
-      {"steps.reverted_lines", &Candidate::reverted_lines},
-      {"steps.hunks_written", &Candidate::hunks_written},
-      {"terms.wrote_added", &Candidate::wrote_added},
-      {"terms.wrote_removed", &Candidate::wrote_removed},
-      {"removals.removed_added", &Candidate::removed_added},
-      {"removals.cut_beside", &Candidate::cut_beside},
-      {"removals.cut_inside", &Candidate::cut_inside},
-      {"removals.cut_likeness", &Candidate::cut_likeness},
-      {"removals.cut_terms", &Candidate::cut_terms},
-      {"wider.added_beside", &Candidate::added_beside},
-      {"commit.recency", &Candidate::recency}};
+      {"steps.wrote_dropped", &Candidate::wrote_dropped},  {"steps.edited_dropped", &Candidate::edited_dropped},
+      {"removals.mirrored", &Candidate::mirrored},         {"removals.put_back", &Candidate::put_back},
+      {"steps.took_restored", &Candidate::took_restored},  {"steps.reverted_lines", &Candidate::reverted_lines},
+      {"steps.hunks_written", &Candidate::hunks_written},  {"terms.wrote_added", &Candidate::wrote_added},
+      {"terms.wrote_removed", &Candidate::wrote_removed},  {"removals.removed_added", &Candidate::removed_added},
+      {"removals.cut_beside", &Candidate::cut_beside},     {"removals.cut_inside", &Candidate::cut_inside},
+      {"removals.cut_likeness", &Candidate::cut_likeness}, {"removals.cut_terms", &Candidate::cut_terms},
+      {"wider.added_beside", &Candidate::added_beside},    {"commit.recency", &Candidate::recency}};
   for (const auto& [name, share] : shares)
     table.add(name, [share = share](View v) { return stretched(v.candidate.*share); });
 }
@@ -138,11 +140,7 @@ void add_steps(Table& table) {
             [](View v) { return step_mean(v, [](const Step& step) { return scaled(hunk_of(step).new_count); }); });
   table.add("steps.hunk_removed",
             [](View v) { return step_mean(v, [](const Step& step) { return scaled(hunk_of(step).old_count); }); });
-  table.add("steps.key_origin", [](View v) {  // The share of the key lines that it wrote.
-    return stretched(key_share(v.evidence, [&](const TracedLine& line) {
-      return line.chain.steps[origin_of(line.chain)].place.at().commit == v.candidate.id;
-    }));
-  });
+  table.add("steps.key_origin", [](View v) { return stretched(key_origin_share(v)); });
   table.add("steps.key_root", [](View v) {  // The share whose chain ends with it, through any rewrites.
     return stretched(key_share(v.evidence, [&](const TracedLine& line) {
       return line.chain.steps.back().place.at().commit == v.candidate.id;
@@ -165,6 +163,35 @@ void add_steps(Table& table) {
   });
   table.add("steps.key_changed_later", [](View v) {
     return key_share(v.evidence, [&](const TracedLine& line) { return time_of(line.chain, 0) > v.candidate.time; });
+  });
+}
+
+/// How plainly the fix undoes any candidate. Where it does, who first wrote the code matters little.
+double most_undone(const Evidence& evidence) {
+  float most = 0;
+  for (const Candidate& candidate : evidence.shortlist()) most = std::max(most, candidate.undone());
+  return most;
+}
+
+/// Few and broad, because the prior for vulnerabilities is fitted over them to few cases.
+void add_summaries(Table& table) {
+  const auto doubt = [](View v) { return 1 - std::pow(most_undone(v.evidence), 2); };
+  table.add("summary.undone", [](View v) { return 3 * std::pow(v.candidate.undone(), 2); });
+  table.add("summary.wrote_key", [=](View v) { return doubt(v) * stretched(key_origin_share(v)); });
+  table.add("summary.wrote_around", [=](View v) {
+    const Candidate& own = v.candidate;
+    return doubt(v) *
+           stretched(
+               (own.role(Role::kKindred).born + own.role(Role::kFunction).born + own.term(TermUse::kAround).local) / 3);
+  });
+  table.add("summary.wrote_forerunner", [=](View v) {
+    const Candidate& own = v.candidate;
+    return doubt(v) * stretched((own.role(Role::kKindred).earlier + own.role(Role::kDeleted).earlier +
+                                 own.role(Role::kFlow).earlier) /
+                                3);
+  });
+  table.add("summary.adds_feature", [=, cues = TokenSet(words_of(kCandidateCues.front().second))](View v) {
+    return v.candidate.details->wording.subject.meets(cues) ? doubt(v) : 0;
   });
 }
 
@@ -196,7 +223,6 @@ void add_commit(Table& table) {
     return std::ranges::count(std::span(touch.file->revisions).first(touch.revision), Revision::Arrival::kCopied,
                               &Revision::arrival) > 0;
   });
-  table.add("commit.is_merge", [](View v) { return v.candidate.details->commit->parents.size() > 1; });
   table.add("commit.is_root", [](View v) { return v.candidate.details->commit->parents.empty(); });
   table.add("commit.same_author", [](View v) {
     const Commit& own = *v.candidate.details->commit;
@@ -247,6 +273,7 @@ FeatureTable<Evidence> make_fix_features() {
     for (const auto& file : evidence.fix.files) sum += file->delta ? measure(*file) : 0;
     return scaled(sum);
   };
+  table.add("summary.any_undone", [](Fixed e) { return 3 * std::pow(most_undone(e), 2); });
   table.add("fix.files", [=](Fixed e) { return sum_over_files(e, [](const FixFile&) { return 1; }); });
   table.add("fix.hunks",
             [=](Fixed e) { return sum_over_files(e, [](const FixFile& file) { return file.delta->hunks().size(); }); });
@@ -299,6 +326,7 @@ const FeatureTable<CandidateView>& candidate_features() {
     add_shares(made);
     add_steps(made);
     add_commit(made);
+    add_summaries(made);
     return made;
   }();
   return table;

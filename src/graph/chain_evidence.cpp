@@ -4,13 +4,14 @@
 #include <map>
 #include <set>
 
-#include "history/line_match.h"
-
 namespace tracevic {
 namespace {
 
-constexpr int kMostComparedLines = 24;
 constexpr int kStatementReach = 2;
+
+size_t count_in(const Side& side, Token token) {
+  return std::ranges::count(side.lines.tokens(0, side.lines.size()), token);
+}
 
 /// Whether a step put a token into its line that did not just slide over from the rest of the statement.
 bool brings(const Step& step, Token token) {
@@ -69,8 +70,12 @@ void add_reversals(const std::vector<TracedLine>& lines, CandidateTable& candida
     all_dropped += dropped.empty() ? 0 : weight;
     all_gained += gained.empty() ? 0 : weight;
     for (const Token token : dropped) {
-      candidates[line.chain.steps[birth_of(line.chain, token)].place.at()].wrote_dropped +=
-          weight * token_weight(token) / total_weight(dropped);
+      const Step& birth = line.chain.steps[birth_of(line.chain, token)];
+      const float share = weight * token_weight(token) / total_weight(dropped);
+      candidates[birth.place.at()].wrote_dropped += share;
+      // Where the fix drops the whole line, every edit of it brought something that is dropped.
+      if (birth.kind == StepKind::kEdited && line.replacement.lines != nullptr && renaming_of(birth) < 1)
+        candidates[birth.place.at()].edited_dropped += share;
     }
     for (const Step& step : line.chain.steps) {
       if (only_carries(step.kind) || gained.empty()) continue;
@@ -83,6 +88,7 @@ void add_reversals(const std::vector<TracedLine>& lines, CandidateTable& candida
   }
   for (Candidate& candidate : candidates.all()) {
     if (all_dropped > 0) candidate.wrote_dropped /= all_dropped;
+    if (all_dropped > 0) candidate.edited_dropped /= all_dropped;
     if (all_gained > 0) candidate.took_restored /= all_gained;
     if (all_lines > 0) candidate.reverted_lines /= all_lines;
   }
@@ -128,69 +134,6 @@ void add_local_births(const Terms& terms, const std::vector<TracedLine>& lines, 
   }
 }
 
-/// Weighs the lines that a hunk removed for good against those that the fix adds.
-void add_cut(const Terms& terms, const Lines& fix_added, const Delta& delta, int hunk, float beside,
-             Candidate& candidate) {
-  const Side& removed = delta.removed();
-  const Side& added = delta.added();
-  const int end = std::min(removed.starts[hunk + 1], removed.starts[hunk] + kMostComparedLines);
-  const std::span<const Token> replacement =
-      added.lines.tokens(added.starts[hunk], std::min(added.starts[hunk + 1], added.starts[hunk] + kMostComparedLines));
-  const std::vector<Token> lost = tokens_missing(removed.lines.tokens(removed.starts[hunk], end), replacement);
-  if (!replacement.empty() && delta.hunks()[hunk].new_count > delta.hunks()[hunk].old_count) {
-    candidate.added_beside = std::max(candidate.added_beside, beside);
-  }
-  if (lost.empty()) return;
-  if (delta.hunks()[hunk].old_count > delta.hunks()[hunk].new_count) {
-    candidate.cut_inside = 1;
-    candidate.cut_beside = std::max(candidate.cut_beside, beside);
-  }
-  float lost_terms = 0;
-  for (const Token token : TokenSet(lost)) {
-    const int term = terms.find(token);
-    if (term >= 0 && terms.all()[term].is(TermUse::kAdded)) lost_terms += terms.all()[term].weight();
-  }
-  candidate.cut_terms = std::max(candidate.cut_terms, lost_terms);
-
-  float found = 0;
-  float total = 0;
-  for (int line = 0; line < std::min(fix_added.size(), kMostComparedLines); ++line) {
-    if (!fix_added.is_code(line)) continue;
-    const auto best_in = [&](const Side& side) {
-      float best = 0;
-      for (int other = side.starts[hunk];
-           other < std::min(side.starts[hunk + 1], side.starts[hunk] + kMostComparedLines); ++other) {
-        if ((side.lines.signature(other) & fix_added.signature(line)) == 0) continue;
-        best = std::max(best, similarity(fix_added.tokens(line), side.lines.tokens(other)));
-      }
-      return best;
-    };
-    const float before = best_in(removed);
-    const float weight = total_weight(fix_added.tokens(line));
-    if (before >= 0.5F && before > best_in(added)) found += weight * before;
-    total += weight;
-  }
-  if (total > 0) candidate.cut_likeness = std::max(candidate.cut_likeness, found / total);
-}
-
-/// A commit that deleted a check leaves no line to trace, but it passed next to lines that are.
-void add_cuts(const Terms& terms, const std::vector<TracedLine>& lines, CandidateTable& candidates) {
-  std::set<std::pair<const Delta*, int>> seen;
-  for (const TracedLine& line : lines) {
-    if (!line.file->delta || (line.role(Role::kFunction) == 0 && !line.is_key())) continue;
-    const auto consider = [&](const Revision& revision, const Delta& delta, int hunk, int distance) {
-      if (!seen.emplace(&delta, hunk).second) return;
-      const float beside = line.is_key() ? 1 / static_cast<float>(1 + distance) : 0;
-      add_cut(terms, line.file->delta->added().lines, delta, hunk, beside, candidates[revision]);
-    };
-    for (const Neighbour& near : line.chain.neighbours)
-      consider(near.place.at(), near.place.at().delta(), near.hunk, near.distance);
-    for (const Step& step : line.chain.steps) {
-      if (step.delta != nullptr) consider(step.place.at(), *step.delta, step.hunk, 1);
-    }
-  }
-}
-
 }  // namespace
 
 std::vector<Token> tokens_missing(std::span<const Token> a, std::span<const Token> b) {
@@ -211,6 +154,22 @@ int birth_of(const Chain& chain, Token token) {
 int origin_of(const Chain& chain) {
   const auto found = std::ranges::find(chain.steps, StepKind::kRewritten, &Step::kind);
   return std::min<int>(found - chain.steps.begin(), std::ssize(chain.steps) - 1);
+}
+
+double renaming_of(const Step& step) {
+  if (step.delta == nullptr || only_carries(step.kind) || step.before.tokens().size() != step.after.tokens().size())
+    return 0;
+  for (size_t i = 0; i < step.after.tokens().size(); ++i) {
+    const Token before = step.before.tokens()[i];
+    const Token after = step.after.tokens()[i];
+    if (before == after) continue;
+    if (class_of(before) != TokenClass::kName || class_of(after) != TokenClass::kName) return 0;
+    const size_t replaced = count_in(step.delta->removed(), before);
+    if (replaced < 2 || 2 * count_in(step.delta->added(), before) >= replaced ||
+        count_in(step.delta->added(), after) < 2)
+      return 0.3;
+  }
+  return 1;
 }
 
 std::vector<Token> dropped_tokens(const TracedLine& line) {
@@ -241,7 +200,6 @@ void add_chain_evidence(const Terms& terms, const std::vector<TracedLine>& lines
   add_reversals(lines, candidates);
   add_hunk_coverage(lines, candidates);
   add_local_births(terms, lines, candidates);
-  add_cuts(terms, lines, candidates);
 }
 
 }  // namespace tracevic

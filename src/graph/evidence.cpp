@@ -10,6 +10,7 @@
 #include "graph/details.h"
 #include "graph/pickaxe.h"
 #include "graph/related_files.h"
+#include "graph/removals.h"
 
 namespace tracevic {
 namespace {
@@ -30,9 +31,9 @@ double promise_of(const Candidate& candidate, int64_t fix_time) {
     const TermShares& shares = candidate.terms[use];
     sum += kTermWeights[use] * std::sqrt(shares.raised + shares.first + shares.touched + shares.lowered + shares.best);
   }
-  sum += 3 * candidate.removed_added + candidate.wrote_added + 3 * candidate.cut_likeness + candidate.cut_beside +
-         0.3 * candidate.cut_inside + std::min(candidate.cut_terms, 1.0F) + 0.5 * candidate.added_beside +
-         2 * candidate.recency;
+  sum += 4 * candidate.undone() + 3 * candidate.removed_added + candidate.wrote_added + 3 * candidate.cut_likeness +
+         candidate.cut_beside + 0.3 * candidate.cut_inside + std::min(candidate.cut_terms, 1.0F) +
+         0.5 * candidate.added_beside + 2 * candidate.recency;
   const bool is_merge = candidate.touches.front().at().is_merge;
   const double days = static_cast<double>(std::max<int64_t>(0, fix_time - candidate.time)) / 86400;
   return sum + (is_merge ? -1 : 2 / std::sqrt(1 + days / 20));
@@ -106,6 +107,7 @@ void Evidence::weigh_candidates() {
     }
   }
   add_chain_evidence(terms, lines, table);
+  add_removal_evidence(terms, lines, table);
   candidates = std::move(table.all());
   // A merge that wrote no traced line only passes other commits' work on.
   std::erase_if(candidates, [&](const Candidate& candidate) {

@@ -13,6 +13,9 @@ struct Use {
   int gain;
 };
 
+/// For each use of terms: when each was first used, and its weight.
+using Births = std::array<std::vector<std::pair<int64_t, float>>, kTermUseNames.size()>;
+
 /// The distinct lines of code that one side of the fix has and the other lacks, with their shares of its weight.
 class FixLines {
  public:
@@ -53,7 +56,7 @@ class FixLines {
 };
 
 /// Shares out one term among the candidates that changed its uses, and returns the weight that it had.
-float credit(const Term& term, const std::vector<Use>& uses, std::vector<Candidate>& candidates) {
+float credit(const Term& term, const std::vector<Use>& uses, std::vector<Candidate>& candidates, Births& births) {
   float gained = 0;
   float lost = 0;
   float gainers = 0;
@@ -70,6 +73,7 @@ float credit(const Term& term, const std::vector<Use>& uses, std::vector<Candida
   const float weight = token_weight(term.token) / std::sqrt(std::max(gainers, 1.0F));
   for (size_t kind = 0; kind < kTermUseNames.size(); ++kind) {
     if (!term.uses[kind]) continue;
+    if (first != nullptr) births[kind].emplace_back(candidates[first->candidate].time, weight);
     for (const Use& use : uses) {
       TermShares& shares = candidates[use.candidate].terms[kind];
       const float size = std::sqrt(static_cast<float>(std::abs(use.gain)));
@@ -122,14 +126,17 @@ void add_pickaxe_evidence(const Fix& fix, const Terms& terms, std::vector<Candid
   }
 
   std::array<float, kTermUseNames.size()> totals{};
+  Births births;
   for (size_t term = 0; term < uses.size(); ++term) {
-    const float weight = credit(terms.all()[term], uses[term], candidates);
+    const float weight = credit(terms.all()[term], uses[term], candidates, births);
     for (size_t kind = 0; kind < totals.size(); ++kind) totals[kind] += terms.all()[term].uses[kind] ? weight : 0;
   }
   for (Candidate& candidate : candidates) {
     for (size_t kind = 0; kind < totals.size(); ++kind) {
       TermShares& shares = candidate.terms[kind];
-      for (float* share : {&shares.raised, &shares.first, &shares.newest, &shares.lowered, &shares.touched})
+      for (const auto& [time, weight] : births[kind]) shares.existed += time < candidate.time ? weight : 0;
+      for (float* share :
+           {&shares.existed, &shares.raised, &shares.first, &shares.newest, &shares.lowered, &shares.touched})
         *share /= std::max(totals[kind], 0.5F);
     }
   }

@@ -8,10 +8,6 @@
 namespace tracevic {
 namespace {
 
-size_t count_in(const Side& side, Token token) {
-  return std::ranges::count(side.lines.tokens(0, side.lines.size()), token);
-}
-
 /// The share of `wanted`'s weight that `tokens` has.
 double share_in(const std::vector<Token>& wanted, std::span<const Token> tokens) {
   return wanted.empty() ? 0 : 1 - total_weight(tokens_missing(wanted, tokens)) / total_weight(wanted);
@@ -128,22 +124,6 @@ double novelty_of(const Step& step) {
                  : 0;
   }
   return names > 0 ? fresh / names : 0.5;
-}
-
-double renaming_of(const Step& step) {
-  if (step.delta == nullptr || only_carries(step.kind) || step.before.tokens().size() != step.after.tokens().size())
-    return 0;
-  for (size_t i = 0; i < step.after.tokens().size(); ++i) {
-    const Token before = step.before.tokens()[i];
-    const Token after = step.after.tokens()[i];
-    if (before == after) continue;
-    if (class_of(before) != TokenClass::kName || class_of(after) != TokenClass::kName) return 0;
-    const size_t replaced = count_in(step.delta->removed(), before);
-    if (replaced < 2 || 2 * count_in(step.delta->added(), before) >= replaced ||
-        count_in(step.delta->added(), after) < 2)
-      return 0.3;
-  }
-  return 1;
 }
 
 const FeatureTable<LineView>& line_features() {

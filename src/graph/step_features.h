@@ -27,7 +27,5 @@ Hunk hunk_of(const Step& step);
 /// The share of the line's names that stand in no line that the commit removed from the file. Near 0, the operation
 /// was there before, in another form.
 double novelty_of(const Step& step);
-/// 1 if the step only exchanged names, for ones that the commit put in the old ones' place throughout the file.
-double renaming_of(const Step& step);
 
 }  // namespace tracevic

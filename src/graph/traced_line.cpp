@@ -28,22 +28,24 @@ constexpr std::array<float, kRoles> kRoleImportance{8, 5, 1.5F, 3, 1.5F, 2.5F, 2
 /// Gives the lines of one file their roles.
 class Chooser {
  public:
-  Chooser(const FixFile& file, const Terms& terms) : file_(file), lines_(file.lines), terms_(terms) {}
+  Chooser(const FixFile& file, const Terms& terms, int first_hunk = 0)
+      : file_(file), lines_(file.lines), terms_(terms), first_hunk_(first_hunk) {}
 
-  void mark_changes(int& hunk_number) {
+  void mark_changes() {
     const std::vector<Hunk>& hunks = file_.delta->hunks();
-    for (size_t i = 0; i < std::min(hunks.size(), kMostHunksInFile); ++i, ++hunk_number) {
+    for (int i = 0; i < std::min(hunks.size(), kMostHunksInFile); ++i) {
       const Hunk& hunk = hunks[i];
       const float weight = hunk_weight(i);
-      const bool deletes_code = mark_deleted(i, hunk_number, weight);
+      const bool deletes_code = mark_deleted(i, weight);
       const bool only_inserts = !deletes_code || hunk.new_count > 2 * hunk.old_count;
       for (const int step : {-1, 1}) {
         int line = step < 0 ? hunk.old_start : hunk.old_end() - 1;
         for (int rank = 0; rank < kNearLines && (line = nearest_code(lines_, line + step, step)) >= 0; ++rank) {
           const float share = weight * (stays_inside(hunk, line) ? 1 : 0.3F);
           mark(line, Role::kNear, share / static_cast<float>(1 + rank));
-          if (rank == 0 && only_inserts)
-            set_hunk(mark(line, Role::kAnchor, share * (deletes_code ? 0.5F : 1)), hunk_number);
+          if (rank > 0 || !only_inserts) continue;
+          TracedLine& anchor = mark(line, Role::kAnchor, share * (deletes_code ? 0.5F : 1));
+          if (!anchor.is_key()) set_hunk(anchor, i);
         }
       }
       mark_nearest_uses(i, weight);
@@ -55,7 +57,7 @@ class Chooser {
     }
     // A file of comments or of nothing but braces still has lines that somebody wrote.
     if (marked_.empty() && lines_.size() > 0) {
-      set_hunk(mark(std::min(hunks.front().old_start, lines_.size() - 1), Role::kAnchor, 0.1F), hunk_number - 1);
+      set_hunk(mark(std::min(hunks.front().old_start, lines_.size() - 1), Role::kAnchor, 0.1F), 0);
     }
   }
 
@@ -150,8 +152,9 @@ class Chooser {
     return traced;
   }
 
-  static void set_hunk(TracedLine& traced, int hunk) {
-    if (traced.hunk < 0) traced.hunk = hunk;
+  void set_hunk(TracedLine& traced, int hunk) const {
+    traced.hunk = first_hunk_ + hunk;
+    traced.hunk_in_file = hunk;
   }
 
   bool stays_inside(const Hunk& hunk, int line) const {
@@ -169,7 +172,7 @@ class Chooser {
   }
 
   /// Returns whether the hunk really deletes or changes a line of code.
-  bool mark_deleted(size_t hunk, int hunk_number, float weight) {
+  bool mark_deleted(int hunk, float weight) {
     const Delta& delta = *file_.delta;
     const int count = std::min(delta.hunks()[hunk].old_count, kMostLinesInHunk);
     bool deletes_code = false;
@@ -182,7 +185,7 @@ class Chooser {
       const float share = weight * (lines_.is_code(line) ? 1 : 0.2F) * (shifted && match.in_place ? 0.4F : 1);
       TracedLine& traced =
           mark(line, shifted ? Role::kShifted : Role::kDeleted, share / std::sqrt(static_cast<float>(count)));
-      traced.hunk = hunk_number;
+      set_hunk(traced, hunk);
       if (match.quality != LineMatch::Quality::kNone) traced.replacement = {&delta.added().lines, match.index};
       deletes_code |= !shifted && lines_.is_code(line);
     }
@@ -246,6 +249,7 @@ class Chooser {
   const FixFile& file_;
   const Lines& lines_;
   const Terms& terms_;
+  int first_hunk_;
   std::map<int, TracedLine> marked_;
 };
 
@@ -270,12 +274,13 @@ float TracedLine::importance() const {
 
 std::vector<TracedLine> choose_lines(const Fix& fix, const Terms& terms, std::vector<std::string>& notes) {
   std::vector<TracedLine> chosen;
-  int hunk_number = 0;
+  int hunks = 0;
   size_t parses_left = kMostParsedFunctions;
   bool cut = false;
   for (const auto& file : fix.files) {
-    Chooser chooser(*file, terms);
-    chooser.mark_changes(hunk_number);
+    Chooser chooser(*file, terms, hunks);
+    hunks += static_cast<int>(file->delta->hunks().size());
+    chooser.mark_changes();
     chooser.mark_flow(parses_left, notes);
     chooser.mark_terms();
     chooser.mark_twins();

@@ -36,6 +36,7 @@ struct TracedLine {
   int line = 0;
   std::array<float, kRoles> roles{};  // How strongly it has each role; 0 if not at all.
   int hunk = -1;                      // The change that deletes it or that it anchors, numbered across the fix.
+  int hunk_in_file = -1;              // The same, as an index into its file's delta.
   int distance = 0;                   // In lines, to the nearest change of its file.
   float relevance = 0;                // Terms::relevance
   LineText replacement;               // What the fix turns it into, if anything.
