@@ -10,7 +10,8 @@
 #include "dataset/pyszz.h"
 #include "dataset/result_file.h"
 #include "rank/method.h"
-#include "report/json.h"
+#include "releases/affected.h"
+#include "report/releases_json.h"
 
 namespace tracevic {
 namespace {
@@ -23,6 +24,7 @@ struct BatchCommand {
   std::string shard = "1/1";
   std::string format = "jsonl";
   bool filters_by_issue_date = false;
+  bool lists_affected = false;
 
   bool is_pyszz() const { return format == "pyszz"; }
 
@@ -34,6 +36,7 @@ struct BatchCommand {
       settings["model"] = model->identity();
     }
     if (filters_by_issue_date) settings["issue_date"] = one.issue_date;
+    if (lists_affected) settings["affected"] = {{"introduced", one.introduced}};
     return settings;
   }
 
@@ -66,6 +69,10 @@ struct BatchCommand {
 
     Json result = is_pyszz() ? to_pyszz(one, ranking.selected) : Json{{"id", one.id_as_written()}, {"repo", one.repo}};
     if (!is_pyszz()) result.update(to_json(ranking));
+    if (lists_affected) {
+      const auto releases = find_releases(history, ranking, resolve_all(history.repository(), one.introduced));
+      result.update(releases ? to_json(*releases, Reasons::kOmitted) : Json{{"releases", nullptr}});
+    }
     if (fix.size() > 1) result["fix_parts"] = ids_to_json(fix);
     result["settings"] = settings_of(one, ranker);
     return result;
@@ -120,6 +127,7 @@ void add_batch_command(CommandLine& line) {
   command.text("-o,--output", "FILE", batch->output, "Write to this file, continuing an interrupted run")
       .text("--shard", "I/N", batch->shard, "Do only the I-th of N shares of the repositories, counting from 1")
       .choice("--format", batch->format, {"jsonl", "pyszz"}, "The form of the output (default: jsonl)")
+      .flag("--affected", batch->lists_affected, "List each case's affected releases too")
       .flag("--issue-date-filter", batch->filters_by_issue_date, "Drop commits authored after each case's issue date");
   batch->running.declare(command);
   command.examples({"tracevic batch cases.jsonl --repos ~/corpus -o results.jsonl",

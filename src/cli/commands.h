@@ -8,6 +8,7 @@ void add_find_command(CommandLine& line);
 void add_affected_command(CommandLine& line);
 void add_batch_command(CommandLine& line);
 void add_index_command(CommandLine& line);
+void add_graph_command(CommandLine& line);
 void add_extract_command(CommandLine& line);
 
 }  // namespace tracevic

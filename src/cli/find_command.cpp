@@ -1,6 +1,8 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "releases/affected.h"
+#include "report/html.h"
 #include "report/json.h"
 
 namespace tracevic {
@@ -15,8 +17,12 @@ struct FindCommand {
   int run(Session& session) const {
     const Ranker ranker = rank.ranker();
     const std::shared_ptr<History> history = session.open(fix.repository);
-    const Ranking ranking = ranker.rank(session, *history, resolve_all(history->repository(), fix.fix), rank.options());
-    print(format == "json" ? to_document(to_json(ranking)) : to_text(ranking, output_style()));
+    FindOptions options = rank.options();
+    options.keeps_graph = format == "html";
+    const Ranking ranking = ranker.rank(session, *history, resolve_all(history->repository(), fix.fix), options);
+    print(format == "html"   ? to_html(*history, ranking, find_releases(*history, ranking))
+          : format == "json" ? to_document(to_json(ranking))
+                             : to_text(ranking, output_style()));
     return 0;
   }
 };
@@ -30,7 +36,7 @@ void add_find_command(CommandLine& line) {
   find->fix.declare(command);
   find->rank.declare(command);
   find->rank.declare_method(command);
-  command.choice("--format", find->format, {"text", "json"}, "The form of the output (default: text)");
+  command.choice("--format", find->format, {"text", "json", "html"}, "The form of the output (default: text)");
   find->running.declare(command);
   command.examples({"tracevic find HEAD", "tracevic find fb4415d8aee6 -C ~/src/curl --top 10 --format json"});
 }

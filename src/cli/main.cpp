@@ -30,6 +30,7 @@ int main(int count, char** arguments) {
     add_affected_command(line);
     add_batch_command(line);
     add_index_command(line);
+    add_graph_command(line);
     add_extract_command(line);
     return line.run(count, arguments);
   } catch (const Misuse& error) {

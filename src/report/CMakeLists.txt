@@ -1,2 +1,18 @@
 find_package(nlohmann_json REQUIRED)
 tracevic_layer(report tracevic_releases nlohmann_json::nlohmann_json)
+
+# The page's style and scripts go into page.html, and that into a header.
+set(page_files page.html page.css dom.js diff.js chains.js graph.js releases.js main.js)
+list(TRANSFORM page_files PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/page/)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_files})
+list(POP_FRONT page_files html_file style_file)
+file(READ ${style_file} style)
+set(script "")
+foreach(script_file IN LISTS page_files)
+  file(READ ${script_file} text)
+  string(APPEND script "${text}")
+endforeach()
+file(READ ${html_file} page)
+string(CONFIGURE "${page}" page @ONLY)
+configure_file(page_template.h.in ${PROJECT_BINARY_DIR}/generated/report/page_template.h @ONLY)
+target_include_directories(tracevic_report PRIVATE ${PROJECT_BINARY_DIR}/generated)

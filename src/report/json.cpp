@@ -16,6 +16,8 @@ Json to_json(const RankedCommit& ranked) {
   return entry;
 }
 
+}  // namespace
+
 Json to_json(const RootCauseLine& line) {
   Json entry{{"path", line.path},
              {"line", line.line},
@@ -27,8 +29,6 @@ Json to_json(const RootCauseLine& line) {
     chain.push_back({{"commit", step.commit->id.hex()}, {"step", name_of(step.kind)}});
   return entry;
 }
-
-}  // namespace
 
 std::string to_line(const Json& value) {
   return value.dump(-1, ' ', true, Json::error_handler_t::replace);

@@ -16,6 +16,9 @@ std::string to_document(const Json& value);
 
 Json ids_to_json(const std::vector<ObjectId>& ids);
 
+/// An item of `root_cause_lines`.
+Json to_json(const RootCauseLine& line);
+
 /// The object that `find --format json` prints.
 Json to_json(const Ranking& ranking);
 

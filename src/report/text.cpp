@@ -22,13 +22,10 @@ bool is_selected(const Ranking& ranking, const ObjectId& id) {
 }
 
 std::string verdict(const Ranking& ranking, const Style& style) {
-  if (ranking.selected.empty() || ranking.commits.empty()) return style.bold("No inducing commit can be named.") + "\n";
+  if (ranking.selected.empty() || ranking.commits.empty()) return style.bold(verdict_phrase(ranking)) + "\n";
   const RankedCommit& best = ranking.commits.front();
   const bool is_guess = best.probability && *best.probability < Ranking::kGuess;
-  const char* lead = is_guess                               ? "Best guess"
-                     : best.probability.value_or(1) < kSure ? "Probably introduced by"
-                                                            : "Introduced by";
-  std::string text = fmt::format("{}{}\n  {}\n", style.bold(lead),
+  std::string text = fmt::format("{}{}\n  {}\n", style.bold(verdict_phrase(ranking)),
                                  best.probability ? fmt::format(" ({})", percent(*best.probability)) : "",
                                  commit_line(*best.commit, style));
   for (const Reason& reason : best.evidence) text += fmt::format("    - {}\n", printable(reason.text, kReasonWidth));
@@ -94,6 +91,14 @@ std::string Style::paint(std::string_view code, std::string_view text) const {
 std::string commit_line(const Commit& commit, const Style& style) {
   return fmt::format("{}  {}  {}", style.yellow(commit.id.short_hex()), commit.date().substr(0, 10),
                      printable(commit.subject(), kSubjectWidth));
+}
+
+std::string_view verdict_phrase(const Ranking& ranking) {
+  if (ranking.selected.empty() || ranking.commits.empty()) return "No inducing commit can be named.";
+  const double probability = ranking.commits.front().probability.value_or(1);
+  return probability < Ranking::kGuess ? "Best guess"
+         : probability < kSure         ? "Probably introduced by"
+                                       : "Introduced by";
 }
 
 std::string percent(double probability) {

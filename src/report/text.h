@@ -22,6 +22,8 @@ struct Style {
 
 /// "<12 hex>  <day>  <subject>", safe for a terminal.
 std::string commit_line(const Commit& commit, const Style& style);
+/// How sure the answer is, such as "Probably introduced by", or that there is none.
+std::string_view verdict_phrase(const Ranking& ranking);
 /// "81%". Nothing is shown as certain or as impossible.
 std::string percent(double probability);
 /// `Fixes: <12 hex> ("subject")`

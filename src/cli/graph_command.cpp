@@ -1,0 +1,39 @@
+#include "cli/arguments.h"
+#include "cli/commands.h"
+#include "cli/console.h"
+#include "report/graph.h"
+
+namespace tracevic {
+namespace {
+
+struct GraphCommand {
+  FixArguments fix;
+  RunArguments running;
+  std::string model;
+  std::string format = "json";
+
+  int run(Session& session) const {
+    const std::shared_ptr<History> history = session.open(fix.repository);
+    const Ranking ranking = find_inducing(session, *history, load_model(model),
+                                          resolve_all(history->repository(), fix.fix), {.top = 0, .keeps_graph = true});
+    if (format == "dot") {
+      for (const std::string& note : ranking.notes) warn(note);
+    }
+    print(format == "dot" ? graph_to_dot(ranking) : to_document(graph_to_json(ranking)));
+    return 0;
+  }
+};
+
+}  // namespace
+
+void add_graph_command(CommandLine& line) {
+  const auto graph = std::make_shared<GraphCommand>();
+  Command command = line.add("graph", "Print the temporal graph that the ranker sees for a fix", run_in_session(graph));
+  graph->fix.declare(command);
+  command.choice("--format", graph->format, {"json", "dot"}, "The form of the output (default: json)")
+      .text("--model", "FILE", graph->model, "A trained model to score the lines with");
+  graph->running.declare(command);
+  command.examples({"tracevic graph HEAD --format dot | dot -Tsvg > graph.svg"});
+}
+
+}  // namespace tracevic
