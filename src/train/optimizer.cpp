@@ -33,6 +33,7 @@ Optimizer::Optimizer(const TorchOps& ops, const std::map<std::string, float>& ra
     : ops_(ops), buffers_(std::make_unique<Buffers>()) {
   Buffers& all = *buffers_;
   std::vector<at::Tensor> parameters;
+  parameters.reserve(rates.size());
   for (const auto& [name, rate] : rates) parameters.push_back(*ops.parameters().at(names_.emplace_back(name)));
   all.weights = join(parameters);
   all.average = all.weights.clone();
