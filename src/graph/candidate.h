@@ -22,14 +22,16 @@ struct RoleShares {
 
 /// What a commit did to the number of uses of the terms that the fix uses in one way. Rare terms count most.
 struct TermShares {
-  float raised = 0;   // Its share of all the uses that were ever added.
-  float first = 0;    // It added the first use.
-  float newest = 0;   // It added the newest use.
-  float lowered = 0;  // Its share of all the uses that were ever removed.
-  float touched = 0;  // It changed lines that hold them.
-  float best = 0;     // `raised` for the one term where that says most.
-  float existed = 0;  // The first use is older than it.
-  float local = 0;    // It brought the term into the changed definitions.
+  float raised = 0;     // Its share of all the uses that were ever added.
+  float first = 0;      // It added the first use.
+  float newest = 0;     // It added the newest use.
+  float lowered = 0;    // Its share of all the uses that were ever removed.
+  float touched = 0;    // It changed lines that hold them.
+  float best = 0;       // `raised` for the one term where that says most.
+  float existed = 0;    // The first use is older than it.
+  float completes = 0;  // 1 if it added the first use of the name that came last.
+  float unborn = 0;     // The number of these names that were first used after it.
+  float local = 0;      // It brought the term into the changed definitions.
 };
 
 /// A commit that may be the inducing commit, and the evidence on it.

@@ -87,9 +87,10 @@ void add_shares(Table& table) {
     }
   }
   const std::vector<std::pair<std::string_view, float TermShares::*>> term_shares{
-      {"raised", &TermShares::raised},   {"first", &TermShares::first},     {"newest", &TermShares::newest},
-      {"lowered", &TermShares::lowered}, {"touched", &TermShares::touched}, {"best", &TermShares::best},
-      {"local", &TermShares::local},     {"existed", &TermShares::existed}};
+      {"raised", &TermShares::raised},   {"first", &TermShares::first},         {"newest", &TermShares::newest},
+      {"lowered", &TermShares::lowered}, {"touched", &TermShares::touched},     {"best", &TermShares::best},
+      {"local", &TermShares::local},     {"completes", &TermShares::completes}, {"unborn", &TermShares::unborn},
+      {"existed", &TermShares::existed}};
   for (size_t use = 0; use < kTermUseNames.size(); ++use) {
     const std::string_view group = use == static_cast<size_t>(TermUse::kNamed) ? "words" : "terms";
     for (const auto& [name, share] : term_shares) {

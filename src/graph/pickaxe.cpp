@@ -73,7 +73,8 @@ float credit(const Term& term, const std::vector<Use>& uses, std::vector<Candida
   const float weight = token_weight(term.token) / std::sqrt(std::max(gainers, 1.0F));
   for (size_t kind = 0; kind < kTermUseNames.size(); ++kind) {
     if (!term.uses[kind]) continue;
-    if (first != nullptr) births[kind].emplace_back(candidates[first->candidate].time, weight);
+    if (first != nullptr && class_of(term.token) == TokenClass::kName)
+      births[kind].emplace_back(candidates[first->candidate].time, weight);
     for (const Use& use : uses) {
       TermShares& shares = candidates[use.candidate].terms[kind];
       const float size = std::sqrt(static_cast<float>(std::abs(use.gain)));
@@ -134,7 +135,11 @@ void add_pickaxe_evidence(const Fix& fix, const Terms& terms, std::vector<Candid
   for (Candidate& candidate : candidates) {
     for (size_t kind = 0; kind < totals.size(); ++kind) {
       TermShares& shares = candidate.terms[kind];
-      for (const auto& [time, weight] : births[kind]) shares.existed += time < candidate.time ? weight : 0;
+      for (const auto& [time, weight] : births[kind]) {
+        shares.existed += time < candidate.time ? weight : 0;
+        shares.unborn += time > candidate.time ? 1 : 0;
+      }
+      shares.completes = shares.unborn == 0 && shares.first > 0 ? 1 : 0;
       for (float* share :
            {&shares.existed, &shares.raised, &shares.first, &shares.newest, &shares.lowered, &shares.touched})
         *share /= std::max(totals[kind], 0.5F);

@@ -8,6 +8,14 @@
 
 namespace tracevic {
 
+std::shared_ptr<const SharedParses::Outline> SharedParses::outline_of(Repository& repository, const ObjectId& blob) {
+  if (auto known = outlines.find(blob.hash())) return known;
+  const BlobPtr text = repository.blob(blob);
+  // Another repository may have the blob, so its absence is not kept.
+  return text ? outlines.insert(blob.hash(), std::make_shared<const Outline>(Outline{outline(*text)}))
+              : std::make_shared<const Outline>();
+}
+
 std::string find_header(Repository& repository, const ObjectId& commit, std::string_view path,
                         std::string_view operand) {
   while (operand.starts_with("../") || operand.starts_with("./")) take_until(operand, '/');
@@ -29,9 +37,8 @@ SourceFile::SourceFile(History& history, SharedParses& parses, const ObjectId& c
       path_(std::move(path)),
       text_(std::move(text)),
       language_(language_of(path_)),
-      outline_(language_ == nullptr
-                   ? std::make_shared<const SharedParses::Outline>()
-                   : parses.outlines.get(blob.hash(), [&] { return SharedParses::Outline{outline(*text_)}; })),
+      outline_(language_ == nullptr ? std::make_shared<const SharedParses::Outline>()
+                                    : parses.outline_of(history.repository(), blob)),
       macros_(text_, [&repository = history.repository(), commit, path = path_](std::string_view operand) {
         const std::string header = find_header(repository, commit, path, operand);
         return header.empty() ? nullptr : repository.blob(repository.file(commit, header));

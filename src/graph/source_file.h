@@ -18,6 +18,9 @@ struct SharedParses {
     size_t bytes() const { return definitions.size() * (sizeof(Definition) + 16); }
   };
 
+  /// The definitions in a blob of C or C++; none if it cannot be read.
+  std::shared_ptr<const Outline> outline_of(Repository& repository, const ObjectId& blob);
+
   Cache<Outline> outlines{16U << 20U};
   Cache<CodeGraph> graphs{32U << 20U};
 };
