@@ -47,7 +47,7 @@ class Writer {
       (ancestry_.refs()[ref].is_tag ? releases.tags : releases.branches).push_back(verdict_of(ref));
     releases.lines = find_release_lines(ancestry_, judgement_.affected);
     releases.spans = find_spans(ancestry_, judgement_.affected);
-    for (const Trail& part : judgement_.fix) check_premise(*part.probe, releases);
+    for (const Trail& part : judgement_.fix) add_notes(part, releases);
   }
 
  private:
@@ -85,10 +85,15 @@ class Writer {
     return {name, is_fixed(commit) ? Status::kFixed : Status::kAffected, reason};
   }
 
-  void check_premise(const Probe& part, Releases& releases) const {
-    const Commit& commit = *part.subject().commit;
-    for (const Subject::File& file : part.subject().files) {
+  void add_notes(const Trail& part, Releases& releases) const {
+    const Commit& commit = *part.probe->subject().commit;
+    for (const Subject::File& file : part.probe->subject().files) {
       if (std::ranges::count(releases.files, file.change.path) == 0) releases.files.push_back(file.change.path);
+    }
+    for (const CommitNumber replacement : part.replacements) {
+      releases.notes.push_back(
+          fmt::format("{} takes the fix's code out and adds other code; it is trusted to keep the flaw fixed",
+                      ancestry_.graph().id(replacement).short_hex()));
     }
     if (commit.parents.empty() || !judgement_.affected[ancestry_.number(commit.first_parent())]) {
       releases.notes.push_back(fmt::format(

@@ -13,6 +13,7 @@ constexpr float kClosePatch = 0.8F;
 constexpr float kAlikePatch = 0.5F;
 constexpr float kLeastTurn = 0.4F;      // Of Reading::applied, for a commit to have made the change.
 constexpr float kTellingWeight = 6.0F;  // A lighter patch could be made in many places.
+constexpr float kHeavyWeight = 60.0F;   // No two patches this heavy are close by chance.
 constexpr size_t kMostSizeRatio = 8;
 
 struct Candidate {
@@ -153,15 +154,17 @@ class FormFinder {
     const Reading before = probe_.read(parents.front());
     const Reading after = probe_.read(candidate.number);
     const auto basis = [](float share) { return share >= kSamePatch ? Basis::kPatch : Basis::kSimilarity; };
-    if (backward >= kClosePatch && before.has_change() && after.is_as_before())
+    if (backward >= kClosePatch && before.has_change() && after.is_as_before() &&
+        !probe_.may_replace(*candidate.commit))
       return accept(candidate, false, basis(backward));
     const bool turns = is_earlier ? forward >= kClosePatch && before.is_as_before() && after.has_change()
                                   : after.found > 0 && after.applied - before.applied >= kLeastTurn &&
                                         (after.has_change() || same_subject || forward >= kClosePatch);
     const bool is_elsewhere = before.is_as_before() && after.is_as_before();
+    const bool is_telling = (forward >= kSamePatch && patch.weight() >= kTellingWeight) ||
+                            (forward >= kClosePatch && patch.weight() >= kHeavyWeight);
     const bool speaks_for_itself =
-        !is_earlier && !is_elsewhere && !before.has_change() &&
-        (same_subject ? forward >= kAlikePatch : forward >= kSamePatch && patch.weight() >= kTellingWeight);
+        !is_earlier && !is_elsewhere && !before.has_change() && (same_subject ? forward >= kAlikePatch : is_telling);
     if (turns || speaks_for_itself) accept(candidate, true, basis(forward));
   }
 

@@ -7,9 +7,6 @@ namespace {
 
 using Test = std::function<bool(CommitNumber)>;
 
-// Of the fix's tokens, the share that a commit must take out without putting as much in to count as undoing it.
-constexpr float kLeastUndone = 0.5F;
-
 CommitNumber number_of(const Ancestry& ancestry, const Trail& trail) {
   return ancestry.number(trail.probe->subject().commit->id);
 }
@@ -58,6 +55,15 @@ void run_checks(const Ancestry& ancestry, std::vector<CommitNumber> also, const 
   }
 }
 
+/// The commits of the refs that pass, newest version first, which suits the way that git packs their files.
+std::vector<CommitNumber> tips_where(const Ancestry& ancestry, const Test& test) {
+  std::vector<CommitNumber> tips;
+  for (size_t ref = ancestry.refs().size(); ref-- > 0;) {
+    if (test(ancestry.tip(ref))) tips.push_back(ancestry.tip(ref));
+  }
+  return tips;
+}
+
 bool any_parent(const Ancestry& ancestry, CommitNumber commit, const Test& test) {
   return std::ranges::any_of(ancestry.graph().parents(commit), test);
 }
@@ -81,16 +87,6 @@ BitSet before_fix(const Ancestry& ancestry, std::span<const Trail> fix) {
 
 bool has_any_part(std::span<const Trail> fix, CommitNumber commit) {
   return std::ranges::any_of(fix, [&](const Trail& part) { return part.presence.holds(commit); });
-}
-
-/// Whether a commit that took a fix's code out put the flaw back, and did not move or replace the remedy.
-bool brings_flaw_back(History& history, Probe& probe, const Commit& commit) {
-  if (probe.patch().lost_weight() >= kLeastUndone * probe.patch().gained_weight()) return true;
-  Patch whole;
-  for (const ChangesPtr changes = history.changes(commit); const Change& change : changes->files) {
-    if (history.shared().is_source(change.path)) whole.add(*history.delta({change.before, change.after}));
-  }
-  return whole.gained_weight() <= probe.patch().lost_weight() + kLeastUndone * probe.patch().gained_weight();
 }
 
 }  // namespace
@@ -124,6 +120,7 @@ void confirm_flaw(const Ancestry& ancestry, Trail& flaw, std::span<const Trail> 
                          ancestry, turn, [&](CommitNumber parent) { return probe.read(parent).has_change(); });
                      return record(flaw, had_it, {turn, false, Basis::kCode});
                    }};
+  probe.prepare(tips_where(ancestry, [&](CommitNumber tip) { return is_open(tip) && !earlier[tip]; }));
   const std::vector<CommitNumber> base = base_of(ancestry, fix.front());
   run_checks(ancestry, base, {gained, lost});
 
@@ -158,10 +155,12 @@ void confirm_fix(History& history, const Ancestry& ancestry, Trail& part, const 
                      const bool had_it = any_parent(
                          ancestry, turn, [&](CommitNumber parent) { return probe.read(parent).has_change(); });
                      const CommitPtr commit = history.repository().commit(ancestry.graph().id(turn));
-                     const bool is_sure = had_it && (earlier[turn] || commit->parents.size() > 1 ||
-                                                     brings_flaw_back(history, probe, *commit));
+                     const bool is_sure =
+                         had_it && (earlier[turn] || commit->parents.size() > 1 || !probe.may_replace(*commit));
+                     if (had_it && !is_sure) part.replacements.push_back(turn);
                      return record(part, is_sure, {turn, false, Basis::kCode});
                    }};
+  probe.prepare(tips_where(ancestry, [&](CommitNumber tip) { return flawed[tip]; }));
   run_checks(ancestry, base, {gained, lost});
 
   // The fix was needed, so whatever seemed to make it on the way there did not.

@@ -14,6 +14,7 @@ namespace tracevic {
 struct Trail {
   Probe* probe;
   Presence presence;
+  std::vector<CommitNumber> replacements;  // They took its code out, and are trusted to have put another form in.
 };
 
 /// Finds copies of an inducing commit that left no other trace, and branches that silently lost it.

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "base/keep_best.h"
+#include "base/parallel.h"
 #include "git/path.h"
 
 namespace tracevic {
@@ -15,6 +16,7 @@ constexpr int kSlice = 80;
 constexpr size_t kMostSites = 12;  // In one file.
 constexpr size_t kMostMoveTargets = 12;
 constexpr float kLeastFit = 0.45F;
+constexpr float kFairShare = 0.5F;  // Of the tokens that a change adds.
 constexpr float kLeastContrast = 0.2F;
 
 Code read_code(Repository& repository, const ObjectId& blob) {
@@ -93,13 +95,34 @@ Probe::Probe(History& history, PathAtlas& atlas, Subject subject)
   }
 }
 
+std::vector<Site::Match> Probe::match_all(const FileSites& file, const ObjectId& blob) const {
+  const Code code = read_code(history_.repository(), blob);
+  std::vector<Site::Match> matches;
+  matches.reserve(file.sites.size());
+  for (const Site& site : file.sites) matches.push_back(site.match(code));
+  return matches;
+}
+
 const std::vector<Site::Match>& Probe::matches_in(FileSites& file, const ObjectId& blob) {
   const auto [place, is_new] = file.matches.try_emplace(blob);
-  if (is_new) {
-    const Code code = read_code(history_.repository(), blob);
-    for (const Site& site : file.sites) place->second.push_back(site.match(code));
-  }
+  if (is_new) place->second = match_all(file, blob);
   return place->second;
+}
+
+void Probe::prepare(const std::vector<CommitNumber>& commits) {
+  std::vector<std::pair<FileSites*, ObjectId>> unread;
+  for (size_t i = 0; i < files_.size(); ++i) {
+    for (const CommitNumber commit : commits) {
+      ObjectId blob;
+      for (const std::string& path : subject_.files[i].paths) blob = blob ? blob : atlas_.blob(commit, path);
+      if (blob && !files_[i].sites.empty() && files_[i].matches.try_emplace(blob).second)
+        unread.emplace_back(&files_[i], blob);
+    }
+  }
+  parallel_for(unread.size(), [&](size_t i) {
+    const auto& [file, blob] = unread[i];
+    file->matches.at(blob) = match_all(*file, blob);
+  });
 }
 
 Reading Probe::read(CommitNumber commit) {
@@ -130,6 +153,17 @@ Reading Probe::read(CommitNumber commit) {
   }
   if (sum.found == 0) return sum;
   return {sum.found / total, sum.applied / sum.found, sum.fit / sum.found, sum.best_fit};
+}
+
+bool Probe::may_replace(const Commit& commit) {
+  const float fair_amount = kFairShare * patch_.gained_weight();
+  if (patch_.lost_weight() >= fair_amount) return false;
+  Patch whole;
+  for (const ChangesPtr changes = history_.changes(commit); const Change& change : changes->files) {
+    if (history_.shared().is_source(change.path)) whole.add(*history_.delta({change.before, change.after}));
+    if (whole.gained_weight() > patch_.lost_weight() + fair_amount) return true;
+  }
+  return false;
 }
 
 bool Probe::follow_move(const Commit& commit) {

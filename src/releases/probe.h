@@ -33,6 +33,11 @@ class Probe {
   const Subject& subject() const { return subject_; }
   const Patch& patch() const { return patch_; }
   Reading read(CommitNumber commit);
+  /// Reads the files of these commits in parallel, ahead of `read`.
+  void prepare(const std::vector<CommitNumber>& commits);
+  /// Whether a commit that takes the change out may be moving or replacing it: the change mostly added code, and
+  /// the commit adds a fair amount in turn, in any file.
+  bool may_replace(const Commit& commit);
   /// Looks for the code in the other files that `commit` changes, and reads those too from now on. Returns whether it
   /// is in one of them.
   bool follow_move(const Commit& commit);
@@ -43,6 +48,7 @@ class Probe {
     std::unordered_map<ObjectId, std::vector<Site::Match>> matches;  // By blob.
   };
 
+  std::vector<Site::Match> match_all(const FileSites& file, const ObjectId& blob) const;
   const std::vector<Site::Match>& matches_in(FileSites& file, const ObjectId& blob);
 
   History& history_;

@@ -7,12 +7,15 @@
 namespace tracevic {
 namespace {
 
+// An urgent release may come this much later than a candidate for the next one.
+constexpr int64_t kSiblingGrace = int64_t{45} * 86400;
+
 bool follows(const Ancestry& ancestry, size_t ref, size_t last) {
   const Version version(ancestry.refs()[ref].name);
   const Version last_version(ancestry.refs()[last].name);
-  if (ancestry.ref_holds(ref, ancestry.tip(last))) return version.is_named_like(last_version);
-  return version.is_sibling_of(last_version) &&
-         ancestry.graph().time(ancestry.tip(ref)) >= ancestry.graph().time(ancestry.tip(last));
+  const int64_t later_by = ancestry.graph().time(ancestry.tip(ref)) - ancestry.graph().time(ancestry.tip(last));
+  return version.is_named_like(last_version) && (ancestry.ref_holds(ref, ancestry.tip(last)) ||
+                                                 later_by > (version.is_sibling_of(last_version) ? -kSiblingGrace : 0));
 }
 
 }  // namespace

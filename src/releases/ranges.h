@@ -7,8 +7,8 @@
 
 namespace tracevic {
 
-/// Cuts the tags, in version order, wherever one does not follow the last: it neither descends from it, nor is a later
-/// sibling of it, as when each release is tagged on a short branch of its own.
+/// Cuts the tags, in version order, wherever one does not follow the last: it is named otherwise, or it is older and
+/// does not descend from it, as where a stable branch lives on beside the next version.
 std::vector<ReleaseLine> find_release_lines(const Ancestry& ancestry, const BitSet& affected);
 
 /// Spans that hold exactly the `affected` commits, oldest first.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <unordered_map>
 
 #include "base/hash.h"
 
@@ -13,7 +14,7 @@ constexpr int kLandmarkReach = 120;  // Tokens on each side of the text.
 constexpr int kMostRepeats = 6;      // A run that the file has more often is no landmark.
 constexpr int kBand = 48;            // Landmarks agree if they place the text within this many tokens.
 constexpr int kSlack = 80;           // The text is looked for this far from where they place it.
-constexpr size_t kFilterSize = 1U << 14U;
+constexpr size_t kFilterSize = 1U << 15U;
 
 uint32_t run_hash(const Token* run) {
   return ((run[0] * 0x9e3779b1U + run[1]) * 0x85ebca6bU + run[2]) * 0xc2b2ae35U;
@@ -77,11 +78,14 @@ std::vector<Token> with_known_names(std::span<const Token> region, std::span<con
 
 Code::Code(std::string_view text) {
   const Lines lines(text);
+  tokens.reserve(lines.tokens(0, lines.size()).size());
   for (int line = 0; line < lines.size(); ++line) {
     line_starts.push_back(static_cast<int>(tokens.size()));
     if (lines.is_code(line)) tokens.insert(tokens.end(), lines.tokens(line).begin(), lines.tokens(line).end());
   }
   line_starts.push_back(static_cast<int>(tokens.size()));
+  runs.resize(std::max<size_t>(tokens.size(), 2) - 2);
+  for (size_t i = 0; i < runs.size(); ++i) runs[i] = run_hash(&tokens[i]);
 }
 
 Site::Site(const Code& before, Stretch old_text, const Code& after, Stretch new_text)
@@ -104,33 +108,28 @@ Site::Site(const Code& before, Stretch old_text, const Code& after, Stretch new_
 }
 
 void Site::add_landmarks(const Code& code, Stretch text) {
-  const std::span<const Token> near = part_of(code, text.begin - kLandmarkReach, text.end + kLandmarkReach);
+  const int begin = std::max(0, text.begin - kLandmarkReach);
+  const int end = std::min<int>(code.runs.size(), text.end + kLandmarkReach);
   std::unordered_map<uint32_t, int> repeats;
-  for (size_t i = 0; i + 2 < near.size(); ++i) {
-    repeats.emplace(run_hash(&near[i]), 0);
-    may_be_landmark_[filter_slot(run_hash(&near[i]))] = true;
+  for (int i = begin; i < end; ++i) repeats.emplace(code.runs[i], 0);
+  for (const uint32_t run : code.runs) {
+    if (const auto found = repeats.find(run); found != repeats.end()) ++found->second;
   }
-  for (size_t i = 0; i + 2 < code.tokens.size(); ++i) {
-    const uint32_t hash = run_hash(&code.tokens[i]);
-    if (may_be_landmark_[filter_slot(hash)] && repeats.contains(hash)) ++repeats[hash];
-  }
-  for (size_t i = 0; i + 2 < near.size(); ++i) {
-    const uint32_t hash = run_hash(&near[i]);
-    const int offset = static_cast<int>(&near[i] - code.tokens.data()) - text.begin;
-    const int away = std::max({0, -offset, offset - text.size()});
-    const float nearness = 1 - 0.75F * static_cast<float>(away) / kLandmarkReach;
-    if (repeats[hash] <= kMostRepeats)
-      landmarks_.push_back({hash, offset, nearness / static_cast<float>(repeats[hash])});
+  for (int i = begin; i < end; ++i) {
+    const uint32_t run = code.runs[i];
+    if (repeats[run] > kMostRepeats) continue;
+    const float nearness = 1 - 0.75F * static_cast<float>(std::max({0, text.begin - i, i - text.end})) / kLandmarkReach;
+    landmarks_.push_back({run, i - text.begin, nearness / static_cast<float>(repeats[run])});
+    may_be_landmark_[filter_slot(run)] = 1;
   }
 }
 
 std::span<const Token> Site::locate(const Code& code) const {
   std::vector<std::pair<int, float>> votes;
-  for (int i = 0; i + 2 < std::ssize(code.tokens); ++i) {
-    const uint32_t hash = run_hash(&code.tokens[i]);
-    if (!may_be_landmark_[filter_slot(hash)]) continue;
-    for (const Landmark& landmark : std::ranges::equal_range(landmarks_, hash, {}, &Landmark::hash))
-      votes.emplace_back(i - landmark.offset, landmark.weight);
+  for (const uint32_t& run : code.runs) {
+    if (may_be_landmark_[filter_slot(run)] == 0) continue;
+    for (const Landmark& landmark : std::ranges::equal_range(landmarks_, run, {}, &Landmark::hash))
+      votes.emplace_back(&run - code.runs.data() - landmark.offset, landmark.weight);
   }
   std::ranges::sort(votes);
   const int length = static_cast<int>(std::max(old_.size(), new_.size()));
@@ -150,16 +149,13 @@ std::span<const Token> Site::locate(const Code& code) const {
 
 Site::Distances Site::measure(const Code& code) const {
   const std::span<const Token> region = locate(code);
-  const auto [place, is_new] =
-      measured_.try_emplace(hash_text({reinterpret_cast<const char*>(region.data()), region.size_bytes()}));
-  if (is_new) {
+  return *measured_->get(hash_text({reinterpret_cast<const char*>(region.data()), region.size_bytes()}), [&] {
     std::set<Token> reserved(surroundings_.begin(), surroundings_.end());
     reserved.insert(old_.begin(), old_.end());
     reserved.insert(new_.begin(), new_.end());
     const std::vector<Token> renamed = with_known_names(region, surroundings_, reserved);
-    place->second = {distance_within(old_, renamed), distance_within(new_, renamed)};
-  }
-  return place->second;
+    return Distances{distance_within(old_, renamed), distance_within(new_, renamed)};
+  });
 }
 
 Site::Match Site::match(const Code& code) const {

@@ -1,9 +1,10 @@
 #pragma once
 
+#include <memory>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
+#include "base/cache.h"
 #include "history/lines.h"
 
 namespace tracevic {
@@ -13,6 +14,7 @@ struct Code {
   explicit Code(std::string_view text);
 
   std::vector<Token> tokens;
+  std::vector<uint32_t> runs;    // The hash of the three tokens from each place on.
   std::vector<int> line_starts;  // With one more at the end.
 };
 
@@ -50,6 +52,7 @@ class Site {
     float to_old, to_new;
 
     float lean() const { return to_old - to_new; }
+    size_t bytes() const { return sizeof(Distances); }
   };
 
   void add_landmarks(const Code& code, Stretch text);
@@ -59,9 +62,10 @@ class Site {
   std::vector<Token> old_, new_;
   std::vector<Token> surroundings_;  // The code just before and after the text, and the text that does not change.
   std::vector<Landmark> landmarks_;  // By hash.
-  std::vector<bool> may_be_landmark_;
+  std::vector<uint8_t> may_be_landmark_;
   float lean_before_ = 0, lean_after_ = 0;
-  mutable std::unordered_map<uint64_t, Distances> measured_;  // By the hash of a region; revisions share few.
+  // By the hash of a region: many revisions have the same one.
+  std::unique_ptr<Cache<Distances>> measured_ = std::make_unique<Cache<Distances>>(1U << 20U);
 };
 
 }  // namespace tracevic

@@ -1,0 +1,116 @@
+// Where only the code can tell, and where it must not overrule history.
+
+#include <regex>
+
+#include "releases/project.h"
+
+namespace tracevic {
+namespace {
+
+using ::testing::ElementsAre;
+using CodeAtTags = Project;
+
+const Rewrite kBulk{"void reader_close", R"(int reader_skip(struct reader *reader, long count, int whence)
+{
+    long target = whence == FROM_START ? count : reader->offset + count;
+    if (fseek(reader->file, target, SEEK_SET) != 0)
+        return report_error(reader, ERROR_SEEK);
+    note_position(reader->log, target, whence, count);
+    reader->offset = target;
+    return READ_MORE;
+}
+
+void reader_close)"};
+
+std::string everywhere(const std::string& text, const char* pattern, const char* to) {
+  return std::regex_replace(text, std::regex(pattern), to);
+}
+
+TEST_F(CodeAtTags, ASquashedFixIsFound) {
+  fork_after_flaw();
+  const ObjectId squash = change("Many fixes", {kFix, kBulk});
+  release("v1.1.1");
+  EXPECT_THAT(affected(), ElementsAre("v1.1"));
+  EXPECT_EQ(basis_of(squash), "code");
+}
+
+TEST_F(CodeAtTags, ASquashedFlawIsFound) {
+  const ObjectId fork = repo.head();
+  introduce();
+  repair();
+  repo.branch("stable", fork);
+  change("Sync with main", {kFlaw, kBulk});
+  release("v1.0.1");
+  EXPECT_THAT(affected(), ElementsAre("v1.0.1"));
+}
+
+TEST_F(CodeAtTags, OlderNamesLayoutAndPathsDoNotHideABackport) {
+  introduce();
+  const ObjectId fork = release("v1.1");
+  move_file("lib/io/chunk_reader.c");
+  const auto modernised = [](const std::string& old) {
+    return everywhere(everywhere(everywhere(old, "\\blength\\b", "size"), "    ", "\t"), ", ", ",\n\t\t");
+  };
+  repo.commit("Reindent and rename", {{path, modernised(text())}});
+  fix = change("Refuse long chunks", {{modernised(kFix.from), modernised(kFix.to)}});
+  release("v1.2");
+  repo.branch("stable", fork);
+  path = "src/reader.c";
+  release("v1.1.1");
+  change("Many fixes", {kFix, kBulk});
+  release("v1.1.2");
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.1.1"));
+}
+
+TEST_F(CodeAtTags, AFixMadeOnStableIsFoundInAFileThatMainRenamed) {
+  introduce();
+  const ObjectId fork = release("v1.1");
+  move_file("lib/io/chunk_reader.c");
+  release("v1.2");
+  change("Harden the reader", {kFix});
+  release("v1.3");
+  repo.branch("stable", fork);
+  path = "src/reader.c";
+  repair();
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.2"));
+}
+
+TEST_F(CodeAtTags, ABranchThatDeletesTheCodeIsNoLongerAffected) {
+  fork_after_flaw();
+  const ObjectId removal = repo.commit("Drop the reader", {{path, std::nullopt}});
+  release("v1.1.1");
+  EXPECT_THAT(affected(), ElementsAre("v1.1"));
+  EXPECT_EQ(basis_of(removal), "removal");
+}
+
+TEST_F(CodeAtTags, RefactoringTheFixedCodeKeepsItFixed) {
+  fork_after_flaw();
+  repo.switch_to("main");
+  repo.commit("Check lengths where they are read",
+              {{path, replaced(text(), kFix.to, kFix.from)},
+               {"src/words.c",
+                "size_t read_be32(FILE *file) { return clamp_to(next_word(file), SCRATCH_SIZE, ERROR_TOO_LONG); }\n"}});
+  release("v1.3");
+  repo.commit("Rewrite", {{path, "int reader_next(struct reader *r) { return pull(r->source); }\n"}});
+  release("v1.4");
+  EXPECT_THAT(affected(), ElementsAre("v1.1"));
+  EXPECT_THAT(judge().notes, ElementsAre(::testing::HasSubstr("takes the fix's code out")));
+}
+
+TEST_F(CodeAtTags, TheSameCheckInAnotherFunctionIsNotTheFix) {
+  fork_after_flaw();
+  change("Harden opening", {{"    reader->offset = 0;", replaced(kFix.to, kFix.from, "    reader->offset = 0;")}});
+  release("v1.1.1");
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.1.1"));
+}
+
+TEST_F(CodeAtTags, AFixThatChangesNoCodeIsJudgedByHistory) {
+  introduce();
+  release("v1.1");
+  fix = repo.commit("Replace the key", {{"key.bin", std::string("\0\1\2", 3)}});
+  release("v1.2");
+  EXPECT_THAT(affected(), ElementsAre("v1.1"));
+}
+
+}  // namespace
+}  // namespace tracevic

@@ -1,0 +1,190 @@
+// Shapes of history, and the releases that each leaves affected.
+
+#include "releases/project.h"
+
+namespace tracevic {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using Histories = Project;
+
+TEST_F(Histories, AStableBranchWithoutTheFixStaysAffected) {
+  fork_after_flaw();
+  release("v1.1.1");
+  const Releases releases = judge();
+  EXPECT_THAT(affected_names(releases.tags), ElementsAre("v1.1", "v1.1.1"));
+  EXPECT_THAT(affected_names(releases.branches), ElementsAre("stable"));
+  ASSERT_EQ(releases.lines.size(), 2);
+  EXPECT_EQ(releases.lines[0].ranges.at(0).end, releases.lines[0].end);
+  EXPECT_EQ(releases.tags[2].reason, inducing.short_hex() + " introduces the flaw; the fix is missing");
+}
+
+TEST_F(Histories, ABackportWithOtherContextAndNoMarkerFixes) {
+  fork_after_flaw();
+  change("Log less", {kNearby});
+  release("v1.1.1");
+  const ObjectId backport = change("Harden the reader", {kFix});
+  release("v1.1.2");
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.1.1"));
+  EXPECT_EQ(basis_of(backport), "patch");
+}
+
+TEST_F(Histories, ABranchThatPicksTheFlawIsAffectedFromThePick) {
+  const ObjectId fork = repo.head();
+  introduce();
+  repair();
+  repo.branch("stable", fork);
+  release("v1.0.1");
+  change("Speed up reading", {kFlaw});
+  release("v1.0.2");
+  EXPECT_THAT(affected(), ElementsAre("v1.0.2"));
+}
+
+TEST_F(Histories, ARevertedBackportOfTheFlawEndsIt) {
+  const ObjectId fork = repo.head();
+  introduce();
+  repair();
+  repo.branch("stable", fork);
+  const ObjectId pick = change("Speed up\n\n(cherry picked from commit " + inducing.hex() + ")", {kFlaw});
+  release("v1.0.1");
+  const ObjectId revert = change("Back it out\n\nThis reverts commit " + pick.hex() + ".", {kFlaw.undone()});
+  release("v1.0.2");
+  EXPECT_THAT(affected(), ElementsAre("v1.0.1"));
+  EXPECT_EQ(basis_of(revert), "marker");
+}
+
+TEST_F(Histories, ARevertedBackportOfTheFixReopensTheFlaw) {
+  fork_after_flaw();
+  change("Harden the reader", {kFix});
+  release("v1.1.1");
+  const ObjectId revert = change("Accept old files again", {kFix.undone()});
+  release("v1.1.2");
+  change("Try again\n\nThis reverts commit " + revert.hex() + ".", {kFix});
+  release("v1.1.3");
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.1.2"));
+}
+
+TEST_F(Histories, AFlawThatComesBackGivesTwoIntervals) {
+  introduce();
+  release("v1.1");
+  const ObjectId first_fix = repair();
+  release("v1.2");
+  change("Simplify", {kFix.undone(), {"flush_log(reader->log);", ""}});
+  release("v1.3");
+  const ObjectId second_fix = change("Check the length once more", {kFix});
+  release("v1.4");
+  for (const ObjectId& given : {first_fix, second_fix}) {
+    const Releases releases = judge({given});
+    EXPECT_THAT(affected_names(releases.tags), ElementsAre("v1.1", "v1.3"));
+    EXPECT_EQ(releases.lines.at(0).ranges.size(), 2);
+    EXPECT_EQ(releases.spans.size(), 2);
+  }
+}
+
+TEST_F(Histories, LooseTagsAreJudgedOddTagsSkippedAndOrphansUnaffected) {
+  fork_after_flaw();
+  const std::string flawed = text();
+  repo.git({"tag", "-a", "-m", "Annotated", "v1.1.1", repo.commit("Hotfix", {{"VERSION", "hot"}}).hex()});
+  repo.git({"update-ref", "-d", "refs/heads/stable"});
+  repo.git({"tag", "a-tree", fix.hex() + "^{tree}"});
+  repo.git({"tag", "-a", "-m", "A key", "a-blob", fix.hex() + ':' + path});
+  repo.branch("orphan", {});
+  repo.tag("vendor-1", repo.commit("Import", {{path, flawed}}));
+  const Releases releases = judge();
+  EXPECT_THAT(affected_names(releases.tags), ElementsAre("v1.1", "v1.1.1"));
+  EXPECT_EQ(releases.tags.size(), 5);
+  EXPECT_THAT(affected_names(releases.branches), IsEmpty());
+}
+
+TEST_F(Histories, NoReleaseLiesBetweenFlawAndFix) {
+  introduce();
+  repair();
+  release("v1.1");
+  EXPECT_THAT(affected(), IsEmpty());
+}
+
+TEST_F(Histories, MarkersChainEvenWhereTheCodeDiffers) {
+  fork_after_flaw();
+  const ObjectId fork = repo.head();
+  const Rewrite other_remedy{"read_be32(reader->file);", "read_size(reader);"};
+  const ObjectId first = change("Bound sizes\n\ncommit " + fix.hex() + " upstream.", {other_remedy});
+  release("v1.1.1");
+  repo.branch("vendor", fork);
+  change("Take a patch\n\n(backported from commit " + first.short_hex() + " stable)", {other_remedy});
+  release("v1.1.2");
+  EXPECT_THAT(affected(), ElementsAre("v1.1"));
+  EXPECT_THAT(affected_names(judge({first}).tags), ElementsAre("v1.1"));
+}
+
+TEST_F(Histories, AnAdaptedBackportIsKnownByItsAuthorship) {
+  fork_after_flaw();
+  const ObjectId fork = repo.head();
+  const ObjectId adapted = change("Draft", {{"read_be32(reader->file);", "read_size(reader);"}});
+  const std::string stored = repo.git({"cat-file", "commit", fix.hex()});
+  const std::string copy = "tree " + repo.git({"rev-parse", adapted.hex() + "^{tree}"}) + "parent " + fork.hex() +
+                           stored.substr(stored.find("\nauthor"));
+  const ObjectId backport =
+      *ObjectId::parse(repo.git({"hash-object", "-w", "-t", "commit", "--stdin"}, copy).substr(0, 40));
+  repo.branch("stable", backport);
+  release("v1.1.1");
+  EXPECT_THAT(affected(), ElementsAre("v1.1"));
+  EXPECT_EQ(basis_of(backport), "authorship");
+}
+
+TEST_F(Histories, AMergeThatKeepsItsOwnFileDropsTheFix) {
+  introduce();
+  const ObjectId fork = release("v1.1");
+  change("Flush twice", {{"fclose(", "flush_log(NULL);\n    fclose("}});
+  repo.branch("stable", fork);
+  repair();
+  const ObjectId fixed = release("v1.1.1");
+  repo.switch_to("main");
+  const ObjectId merge = repo.merge("Merge stable", {fixed}, {});
+  release("v1.2");
+  repo.merge("Merge stable properly", {fix}, {{path, replaced(text(), kFix.from, kFix.to)}});
+  release("v1.3");
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.2"));
+  EXPECT_EQ(basis_of(merge), "code");
+}
+
+TEST_F(Histories, ARevertOnOneBranchLeavesTheOthersCopyAfterAMerge) {
+  fork_after_flaw();
+  change("Harden the reader", {kFix});
+  change("Accept old files again", {kFix.undone()});
+  const ObjectId stable = release("v1.1.1");
+  repo.switch_to("main");
+  repo.merge("Merge stable", {stable}, {});
+  release("v1.3");
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.1.1"));
+}
+
+TEST_F(Histories, AFixInPartsNeedsThemAll) {
+  fork_after_flaw();
+  change("Harden the reader", {kFix});
+  release("v1.1.1");
+  repo.switch_to("main");
+  const ObjectId second =
+      change("Stop at errors", {{"reader->offset += ", "abort_on_error(reader);\n    reader->offset += "}});
+  release("v1.3");
+  const Releases releases = judge({fix, second});
+  EXPECT_THAT(affected_names(releases.tags), ElementsAre("v1.1", "v1.1.1", "v1.2"));
+  EXPECT_THAT(releases.tags[2].reason, HasSubstr("part " + second.short_hex() + " is missing"));
+}
+
+TEST_F(Histories, AFixThatRevertsTheFlawLeavesOlderTagsUnaffected) {
+  change("Check the length", {kFix});
+  release("v1.1");
+  inducing = change("Trust the length", {kFix.undone(), {"flush_log(reader->log);", "finish(reader);"}});
+  release("v1.2");
+  repair();
+  release("v1.3");
+  const Releases releases = judge();
+  EXPECT_THAT(affected_names(releases.tags), ElementsAre("v1.2"));
+  EXPECT_EQ(releases.tags[1].status, Status::kUnaffected);
+  EXPECT_EQ(releases.tags[3].status, Status::kFixed);
+}
+
+}  // namespace
+}  // namespace tracevic

@@ -1,0 +1,112 @@
+#pragma once
+
+#include <gmock/gmock.h>
+
+#include "rank/find.h"
+#include "releases/affected.h"
+#include "support/scripted_repository.h"
+
+namespace tracevic {
+
+constexpr const char* kReader = R"(#include "reader.h"
+
+int reader_open(struct reader *reader, const char *path)
+{
+    reader->file = fopen(path, "rb");
+    if (reader->file == NULL)
+        return report_error(reader, ERROR_OPEN);
+    reader->offset = 0;
+    return 0;
+}
+
+int reader_next(struct reader *reader, struct chunk *chunk)
+{
+    size_t length = read_be32(reader->file);
+    chunk->kind = read_be32(reader->file);
+    log_chunk(reader->log, chunk->kind, length);
+    chunk->data = reader->scratch;
+    copy_bounded(chunk->data, reader->file, SCRATCH_SIZE);
+    chunk->checksum = crc_update(CRC_SEED, chunk->data, length);
+    reader->offset += length + CHUNK_HEADER;
+    return chunk->kind == KIND_END ? READ_DONE : READ_MORE;
+}
+
+void reader_close(struct reader *reader)
+{
+    flush_log(reader->log);
+    fclose(reader->file);
+}
+)";
+
+/// A replacement in a file's text.
+struct Rewrite {
+  std::string from, to;
+
+  Rewrite undone() const { return {to, from}; }
+};
+
+const Rewrite kFlaw{"copy_bounded(chunk->data, reader->file, SCRATCH_SIZE);",
+                    "fread(chunk->data, 1, length, reader->file);"};
+const Rewrite kFix{
+    "    chunk->data = ",
+    "    if (length > SCRATCH_SIZE)\n        return report_error(reader, ERROR_TOO_LONG);\n    chunk->data = "};
+const Rewrite kNearby{"log_chunk(reader->log, chunk->kind, length)", "trace(chunk->kind)"};
+
+/// A repository with one source file, whose first commit is tagged v1.0.
+class Project : public ::testing::Test {
+ protected:
+  Project() {
+    repo.commit("Add the reader", {{path, kReader}});
+    release("v1.0");
+  }
+
+  std::string text() const { return repo.git({"cat-file", "blob", repo.head().hex() + ':' + path}); }
+
+  ObjectId change(const std::string& message, const std::vector<Rewrite>& rewrites) {
+    std::string changed = text();
+    for (const Rewrite& rewrite : rewrites) changed = replaced(changed, rewrite.from, rewrite.to);
+    return repo.commit(message, {{path, changed}});
+  }
+  ObjectId introduce() { return inducing = change("Read chunks directly", {kFlaw}); }
+  ObjectId repair() { return fix = change("Refuse long chunks", {kFix}); }
+  void move_file(const std::string& to) {
+    repo.commit("Move the reader", {{to, text()}, {path, std::nullopt}});
+    path = to;
+  }
+
+  ObjectId release(const std::string& name) {
+    repo.tag(name, repo.commit("Release " + name, {{"VERSION", name}}));
+    return repo.head();
+  }
+
+  /// The usual start: the flaw is in v1.1, main is fixed in v1.2, and the branch `stable` forks at v1.1.
+  void fork_after_flaw() {
+    introduce();
+    const ObjectId fork = release("v1.1");
+    repair();
+    release("v1.2");
+    repo.branch("stable", fork);
+  }
+
+  Releases judge(std::vector<ObjectId> parts = {}) {
+    if (parts.empty()) parts.push_back(fix);
+    Session session;
+    const std::shared_ptr<History> history = session.open(repo.path());
+    return find_releases(*history, start_ranking(history->repository(), parts), {&inducing, 1}).value();
+  }
+  std::vector<std::string> affected() { return affected_names(judge().tags); }
+
+  /// How `commit` is known to add or remove a change; "none" if it does neither.
+  std::string_view basis_of(const ObjectId& commit) {
+    for (const Turn& turn : judge().turns) {
+      if (turn.commit->id == commit) return kBasisNames[static_cast<size_t>(turn.basis)];
+    }
+    return "none";
+  }
+
+  ScriptedRepository repo;
+  std::string path = "src/reader.c";
+  ObjectId inducing, fix;
+};
+
+}  // namespace tracevic
