@@ -2,8 +2,34 @@
 
 #include <fmt/core.h>
 
+#include "base/error.h"
+#include "rank/szz.h"
+
 namespace tracevic {
 namespace {
+
+constexpr size_t kBlamedLines = 3;
+
+SzzPolicy policy_of(Method method) {
+  using enum SzzPolicy::Skips;
+  using enum SzzPolicy::Picks;
+  switch (method) {
+    case Method::kAgSzz:
+      return {LineChoice::kDeletedCode, BlameDepth::kPastSpace, kLarge};
+    case Method::kMaSzz:
+      return {LineChoice::kDeletedCode, BlameDepth::kPastMoves, kMetaChanges};
+    case Method::kRSzz:
+      return {LineChoice::kDeletedCode, BlameDepth::kPastMoves, kMetaChanges, kNewest};
+    case Method::kLSzz:
+      return {LineChoice::kDeletedCode, BlameDepth::kPastMoves, kMetaChanges, kLargest};
+    case Method::kVSzz:
+      return {.lines = LineChoice::kDeletedCode, .follows_edits = true};
+    case Method::kTseSzz:
+      return {.lines = LineChoice::kWithContext, .depth = BlameDepth::kPastSpace, .only_product = true};
+    default:
+      return {};
+  }
+}
 
 /// If this takes all that were selected, the best one left is selected. Probabilities stay as they are.
 void drop_commits_since(Ranking& ranking, int64_t reported) {
@@ -20,15 +46,24 @@ void drop_commits_since(Ranking& ranking, int64_t reported) {
 
 }  // namespace
 
-Ranker::Ranker(Method method, const std::filesystem::path& model_file)
-    : method_(method), model_(load_model(model_file)) {}
+Ranker::Ranker(Method method, const std::filesystem::path& model_file) : method_(method) {
+  if (method == Method::kTracevic || method == Method::kLineSzz) {
+    model_ = load_model(model_file);
+  } else if (!model_file.empty()) {
+    throw Misuse(fmt::format("{} uses no model", kMethodNames[static_cast<size_t>(method)]), "leave out --model");
+  }
+}
 
 Ranking Ranker::rank(Session& session, History& history, std::span<const ObjectId> parts, const FindOptions& options,
                      std::optional<int64_t> reported) const {
   FindOptions uncut = options;
   if (reported) uncut.top = 0;
-  Ranking ranking = find_inducing(session, history, *model_, parts, uncut);
+  const SzzPolicy policy = policy_of(method_);
+  Ranking ranking = model_ ? find_inducing(session, history, *model_, parts, uncut)
+                           : session.work().timed(Stage::kLineage, [&] { return blame_fix(history, parts, policy); });
+  if (method_ == Method::kLineSzz) ranking = blame_top_lines(std::move(ranking), kBlamedLines);
   if (reported) drop_commits_since(ranking, *reported);
+  if (method_ != Method::kTracevic) pick_commits(history, ranking, policy.picks);
   if (options.top != 0 && ranking.commits.size() > options.top) ranking.commits.resize(options.top);
   return ranking;
 }

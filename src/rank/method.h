@@ -8,8 +8,9 @@
 
 namespace tracevic {
 
-enum class Method { kTracevic };
-constexpr std::array<std::string_view, 1> kMethodNames{"tracevic"};
+enum class Method { kTracevic, kBSzz, kAgSzz, kMaSzz, kRSzz, kLSzz, kVSzz, kTseSzz, kLineSzz };
+constexpr std::array<std::string_view, 9> kMethodNames{"tracevic", "b-szz", "ag-szz",  "ma-szz",  "r-szz",
+                                                       "l-szz",    "v-szz", "tse-szz", "line-szz"};
 
 /// One way to get from a fix to a ranking, with the model if it needs one. Any thread may use it.
 class Ranker {

@@ -1,0 +1,180 @@
+#include "rank/szz.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "base/text.h"
+#include "rank/find.h"
+#include "rank/line_likeness.h"
+
+namespace tracevic {
+namespace {
+
+constexpr size_t kMostFilesInCommit = 20;
+constexpr double kLeastEditRatio = 0.75;
+constexpr size_t kMostReasons = 3;
+constexpr size_t kLongestText = 400;
+
+/// The removed line that the blamed line is an edit of, as an index into its delta's; the nearest of equals.
+std::optional<int> edited_from(const Blamed& blamed) {
+  const Delta& delta = *blamed.delta;
+  const int index = delta.added_index(delta.place_of(blamed.line).hunk, blamed.line);
+  const auto bare = [](std::string_view line) { return std::string(trim(without_space(line))); };
+  const std::string text = bare(delta.added().lines.text(index));
+  std::optional<int> likest;
+  std::pair<double, int> best{kLeastEditRatio, 1};
+  for (int old = 0; old < delta.removed().lines.size(); ++old) {
+    const std::string other = bare(delta.removed().lines.text(old));
+    if (2.0 * std::min(text.size(), other.size()) < best.first * (text.size() + other.size())) continue;
+    const std::pair score{edit_ratio(text, other), -std::abs(delta.old_line_of(old) - blamed.line)};
+    if (score > best) std::tie(likest, best) = std::pair(old, score);
+  }
+  return likest;
+}
+
+Blamed earliest_version(History& history, Blamed blamed) {
+  while (blamed.delta) {
+    const std::optional<int> old = edited_from(blamed);
+    if (!old) break;
+    const int line = blamed.delta->old_line_of(*old);
+    blamed = blame(history, blamed.commit->first_parent(), blamed.old_path, {&line, 1}, {}).front();
+  }
+  return blamed;
+}
+
+size_t changed_lines(History& history, const Commit& commit) {
+  size_t count = 0;
+  for (const DeltaPtr& delta : deltas_of(history, file_edits(history, commit, commit.first_parent()))) {
+    if (is_binary(delta->removed_text()) || is_binary(delta->added_text())) continue;
+    for (const Hunk& hunk : delta->hunks()) count += hunk.old_count + hunk.new_count;
+  }
+  return count;
+}
+
+/// Adds a line to what speaks for `commit`, and the commit to the ranking if it is new there.
+void credit(Ranking& ranking, const CommitPtr& commit, std::string_view what, const std::string& path, int line,
+            std::string_view text) {
+  const auto is_it = [&](const RankedCommit& ranked) { return ranked.commit->id == commit->id; };
+  const auto known = std::ranges::find_if(ranking.commits, is_it);
+  RankedCommit& ranked = known != ranking.commits.end() ? *known : ranking.commits.emplace_back(RankedCommit{commit});
+  if (ranked.evidence.size() < kMostReasons)
+    ranked.evidence.push_back({"blamed", fmt::format("{}: {}", what, trim(text).substr(0, kLongestText)), path, line});
+}
+
+class Szz {
+ public:
+  Szz(History& history, std::span<const ObjectId> parts, const SzzPolicy& policy)
+      : history_(history), parts_(parts), policy_(policy), ranking_(start_ranking(history.repository(), parts)) {}
+
+  Ranking run() {
+    for (const CommitPtr& part : ranking_.fix) {
+      history_.index_with(part->id);
+      unknown_ += history_.repository().is_cut_off(part->id) ? 1 : 0;
+      std::vector<FileEdit> edits = file_edits(history_, *part, part->first_parent());
+      std::erase_if(edits, [&](const FileEdit& edit) {
+        return !edit.blobs.before || (policy_.only_product && is_outside_product(edit.old_path));
+      });
+      const std::vector<DeltaPtr> deltas = deltas_of(history_, edits);
+      for (size_t i = 0; i < edits.size(); ++i) blame_file(part->first_parent(), edits[i], *deltas[i]);
+    }
+    std::ranges::sort(ranking_.commits, std::greater(), [&](const RankedCommit& ranked) {
+      return std::tuple(lines_[ranked.commit->id], ranked.commit->commit_time, ranked.commit->id);
+    });
+    if (unknown_ > 0) {
+      ranking_.notes.emplace_back(
+          "some lines were not blamed, because their history is cut off or unreadable; deepen a shallow clone with "
+          "`git fetch --unshallow`");
+    } else if (ranking_.commits.empty()) {
+      ranking_.notes.emplace_back(suspects_ == 0 ? "the fix changes no line that this method blames"
+                                                 : "this method passes over every commit that it blames here");
+    }
+    return std::move(ranking_);
+  }
+
+ private:
+  void blame_file(const ObjectId& parent, const FileEdit& edit, const Delta& delta) {
+    unknown_ += delta.readable() ? 0 : 1;
+    if (!delta.readable()) return;
+    const std::vector<SuspectLine> suspects = suspect_lines(history_.repository(), edit, delta, policy_.lines);
+    suspects_ += suspects.size();
+    std::vector<int> numbers(suspects.size());
+    std::ranges::transform(suspects, numbers.begin(), &SuspectLine::number);
+    const auto skips = [&](const Commit& commit, bool renames_file) {
+      const bool is_meta_change = renames_file || commit.parents.size() > 1;
+      return is_too_large(commit) || (policy_.skips == SzzPolicy::Skips::kMetaChanges && is_meta_change);
+    };
+    std::vector<Blamed> answers = blame(history_, parent, edit.old_path, numbers, {policy_.depth, skips});
+    for (size_t i = 0; i < answers.size(); ++i) {
+      const CommitPtr commit =
+          policy_.follows_edits ? earliest_version(history_, answers[i]).commit : answers[i].commit;
+      unknown_ += commit ? 0 : 1;
+      if (!commit || std::ranges::count(parts_, commit->id) > 0 || is_too_large(*commit)) continue;
+      ++lines_[commit->id];
+      credit(ranking_, commit,
+             !suspects[i].is_deleted ? "last changed a line next to what the fix inserts"
+             : policy_.follows_edits ? "wrote the first version of a line that the fix changes"
+                                     : "last changed a line that the fix changes",
+             edit.old_path, suspects[i].number + 1, suspects[i].text);
+    }
+  }
+
+  bool is_too_large(const Commit& commit) {
+    if (policy_.skips == SzzPolicy::Skips::kNone || commit.parents.size() > 1) return false;
+    const auto [known, is_new] = is_large_.try_emplace(commit.id);
+    if (!is_new) return known->second;
+    // A rename makes two changes one, so only between these bounds must renames be looked for.
+    const size_t changes = history_.changes(commit)->files.size();
+    return known->second = changes > 2 * kMostFilesInCommit ||
+                           (changes > kMostFilesInCommit &&
+                            file_edits(history_, commit, commit.first_parent()).size() > kMostFilesInCommit);
+  }
+
+  History& history_;
+  std::span<const ObjectId> parts_;
+  const SzzPolicy& policy_;
+  Ranking ranking_;
+  std::map<ObjectId, size_t> lines_;
+  std::map<ObjectId, bool> is_large_;
+  size_t suspects_ = 0;
+  size_t unknown_ = 0;
+};
+
+}  // namespace
+
+Ranking blame_fix(History& history, std::span<const ObjectId> parts, const SzzPolicy& policy) {
+  return Szz(history, parts, policy).run();
+}
+
+Ranking blame_top_lines(Ranking ranked, size_t most) {
+  ranked.commits.clear();
+  ranked.selected.clear();
+  ranked.none.reset();
+  ranked.lines.resize(std::min(most, ranked.lines.size()));
+  for (const RootCauseLine& line : ranked.lines) {
+    const auto last = std::ranges::find_if(line.timeline, [&](const TimelineStep& step) {
+      const auto is_it = [&](const CommitPtr& part) { return part->id == step.commit->id; };
+      return step.kind != StepKind::kRenamed && std::ranges::none_of(ranked.fix, is_it);
+    });
+    if (last != line.timeline.end())
+      credit(ranked, last->commit, "last changed a likely root-cause line", line.path, line.line, line.text);
+  }
+  return ranked;
+}
+
+void pick_commits(History& history, Ranking& ranking, SzzPolicy::Picks picks) {
+  if (picks != SzzPolicy::Picks::kAll && ranking.commits.size() > 1) {
+    std::vector<std::tuple<size_t, int64_t, int64_t>> merits;
+    for (const RankedCommit& ranked : ranking.commits) {
+      const Commit& commit = *ranked.commit;
+      const bool by_size = picks == SzzPolicy::Picks::kLargest && commit.parents.size() <= 1;
+      merits.emplace_back(by_size ? changed_lines(history, commit) : 0, commit.commit_time, commit.author_time);
+    }
+    std::swap(ranking.commits.front(), ranking.commits[std::ranges::max_element(merits) - merits.begin()]);
+    ranking.commits.resize(1);
+  }
+  for (const RankedCommit& ranked : ranking.commits) ranking.selected.push_back(ranked.commit->id);
+}
+
+}  // namespace tracevic
