@@ -9,6 +9,8 @@ void add_affected_command(CommandLine& line);
 void add_batch_command(CommandLine& line);
 void add_index_command(CommandLine& line);
 void add_graph_command(CommandLine& line);
+void add_mine_command(CommandLine& line);
 void add_extract_command(CommandLine& line);
+void add_eval_command(CommandLine& line);
 
 }  // namespace tracevic

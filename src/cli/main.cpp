@@ -31,7 +31,9 @@ int main(int count, char** arguments) {
     add_batch_command(line);
     add_index_command(line);
     add_graph_command(line);
+    add_mine_command(line);
     add_extract_command(line);
+    add_eval_command(line);
     return line.run(count, arguments);
   } catch (const Misuse& error) {
     return report(error, kMisuse);

@@ -1,5 +1,5 @@
 find_package(nlohmann_json REQUIRED)
-tracevic_layer(report tracevic_releases nlohmann_json::nlohmann_json)
+tracevic_layer(report tracevic_releases tracevic_dataset nlohmann_json::nlohmann_json)
 
 # The page's style and scripts go into page.html, and that into a header.
 set(page_files page.html page.css dom.js diff.js chains.js graph.js releases.js main.js)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "history/history.h"
+
+namespace tracevic {
+
+struct MineOptions {
+  std::vector<ObjectId> tips;
+  int64_t since = INT64_MIN;  // Commit times from `since` up to but not including `until`.
+  int64_t until = INT64_MAX;
+  bool any_language = false;
+};
+
+struct MinedFix {
+  ObjectId fix;
+  std::vector<ObjectId> inducing;
+};
+
+/// The fixes that the tips lead to, oldest first. A fix is no merge, changes an existing C or C++ file, and has
+/// `Fixes:` trailers that all name its ancestors.
+std::vector<MinedFix> mine_fixes(History& history, const MineOptions& options);
+
+}  // namespace tracevic
