@@ -6,6 +6,13 @@ if(TRACEVIC_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)
   find_library(RAPIDCHECK rapidcheck REQUIRED)
+
+  # Tests get a home of their own, so that the user's git configuration, cache and current repository play no part.
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/tests/home)
+  set(test_environment XDG_CONFIG_HOME XDG_CACHE_HOME TRACEVIC_CACHE_DIR NO_COLOR GIT_CONFIG_GLOBAL GIT_CONFIG_COUNT
+      GIT_CONFIG_PARAMETERS GIT_DIR GIT_COMMON_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_DEFAULT_HASH)
+  list(TRANSFORM test_environment APPEND =unset:)
+  list(APPEND test_environment HOME=set:${PROJECT_BINARY_DIR}/tests/home GIT_CONFIG_NOSYSTEM=set:1 RC_PARAMS=set:seed=1)
 endif()
 
 function(tracevic_warnings target)
@@ -29,7 +36,15 @@ function(tracevic_tests name)
   endif()
   set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${name} COMMAND ${name}_test --gtest_brief=1)
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT RC_PARAMS=seed=1)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT_MODIFICATION "${test_environment}")
+endfunction()
+
+# tracevic_bench(NAME LIBRARY...) builds bench/NAME.cpp: with the tests, or when it is asked for by name.
+function(tracevic_bench name)
+  add_executable(${name} ${PROJECT_SOURCE_DIR}/bench/${name}.cpp)
+  tracevic_warnings(${name})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  set_target_properties(${name} PROPERTIES EXCLUDE_FROM_ALL $<NOT:$<BOOL:${TRACEVIC_TESTS}>>)
 endfunction()
 
 # tracevic_layer(NAME LIBRARY...) builds the current folder, but for main.cpp, as tracevic_NAME, with its tests.
