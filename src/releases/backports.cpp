@@ -14,6 +14,7 @@ constexpr float kAlikePatch = 0.5F;
 constexpr float kLeastTurn = 0.4F;      // Of Reading::applied, for a commit to have made the change.
 constexpr float kTellingWeight = 6.0F;  // A lighter patch could be made in many places.
 constexpr float kHeavyWeight = 60.0F;   // No two patches this heavy are close by chance.
+constexpr size_t kTellingSubject = 20;
 constexpr size_t kMostSizeRatio = 8;
 
 struct Candidate {
@@ -131,6 +132,15 @@ class FormFinder {
     return size(a) < kMostSizeRatio * size(b) && size(b) < kMostSizeRatio * size(a);
   }
 
+  /// One subject holds the other, as when a backport gains a prefix, or both messages cite one CVE.
+  static bool share_a_topic(const Candidate& a, const Candidate& b) {
+    const auto holds = [](const std::string& whole, const std::string& part) {
+      return part.size() >= kTellingSubject && whole.find(part) != std::string::npos;
+    };
+    return a.subject == b.subject || holds(a.subject, b.subject) || holds(b.subject, a.subject) ||
+           std::ranges::find_first_of(a.markers.cves, b.markers.cves) != a.markers.cves.end();
+  }
+
   static Patch patch_of(const Candidate& candidate) {
     Patch patch;
     for (const DeltaPtr& delta : candidate.deltas) patch.add(*delta);
@@ -147,8 +157,8 @@ class FormFinder {
     const float forward = patch.likeness(probe_.patch());
     const float backward = patch.likeness(inverse_);
     const bool is_earlier = earlier_[candidate.number];
-    const bool same_subject = !is_earlier && candidate.subject == original.subject;
-    if (parents.empty() || (forward < (same_subject ? kAlikePatch / 2 : kAlikePatch) && backward < kClosePatch)) return;
+    const bool same_topic = !is_earlier && share_a_topic(candidate, original);
+    if (parents.empty() || (forward < (same_topic ? kAlikePatch / 2 : kAlikePatch) && backward < kClosePatch)) return;
 
     // The same edit is often made in several places, so the code at the subject's own sites has a say.
     const Reading before = probe_.read(parents.front());
@@ -158,13 +168,12 @@ class FormFinder {
         !probe_.may_replace(*candidate.commit))
       return accept(candidate, false, basis(backward));
     const bool turns = is_earlier ? forward >= kClosePatch && before.is_as_before() && after.has_change()
-                                  : after.found > 0 && after.applied - before.applied >= kLeastTurn &&
-                                        (after.has_change() || same_subject || forward >= kClosePatch);
+                                  : after.found > 0 && after.applied - before.applied >= kLeastTurn;
     const bool is_elsewhere = before.is_as_before() && after.is_as_before();
     const bool is_telling = (forward >= kSamePatch && patch.weight() >= kTellingWeight) ||
                             (forward >= kClosePatch && patch.weight() >= kHeavyWeight);
     const bool speaks_for_itself =
-        !is_earlier && !is_elsewhere && !before.has_change() && (same_subject ? forward >= kAlikePatch : is_telling);
+        !is_earlier && !is_elsewhere && !before.has_change() && (same_topic ? forward >= kAlikePatch : is_telling);
     if (turns || speaks_for_itself) accept(candidate, true, basis(forward));
   }
 

@@ -104,7 +104,7 @@ void confirm_flaw(const Ancestry& ancestry, Trail& flaw, std::span<const Trail> 
 
   const Check gained{
       [&](CommitNumber commit) {
-        return is_open(commit) && !flaw.presence.holds(commit) && !earlier[commit] && probe.read(commit).has_change();
+        return is_open(commit) && !flaw.presence.holds(commit) && !earlier[commit] && probe.read(commit).shows_change();
       },
       [&](CommitNumber turn) {
         const bool had_it =
@@ -136,18 +136,19 @@ void confirm_fix(History& history, const Ancestry& ancestry, Trail& part, const 
   const std::vector<CommitNumber> base = base_of(ancestry, part);
   const BitSet earlier = base.empty() ? BitSet(ancestry.graph().size()) : ancestry.ancestors(base.front());
 
-  const Check gained{[&](CommitNumber commit) {
-                       return flawed[commit] && !part.presence.holds(commit) && probe.read(commit).has_change();
-                     },
-                     [&](CommitNumber turn) {
-                       const bool turns = any_parent(
-                           ancestry, turn, [&](CommitNumber parent) { return probe.read(parent).is_as_before(); });
-                       const bool had_it = any_parent(
-                           ancestry, turn, [&](CommitNumber parent) { return probe.read(parent).has_change(); });
-                       const Reading reading = probe.read(turn);
-                       const bool is_sure = earlier[turn] ? turns : !had_it || reading.fit >= 0.9F;
-                       return record(part, is_sure, {turn, true, Basis::kCode});
-                     }};
+  const Check gained{
+      [&](CommitNumber commit) {
+        return flawed[commit] && !part.presence.holds(commit) && probe.read(commit).has_change();
+      },
+      [&](CommitNumber turn) {
+        const bool turns =
+            any_parent(ancestry, turn, [&](CommitNumber parent) { return probe.read(parent).is_as_before(); });
+        const bool had_it =
+            any_parent(ancestry, turn, [&](CommitNumber parent) { return probe.read(parent).has_change(); });
+        const Reading reading = probe.read(turn);
+        const bool is_sure = turns || (!earlier[turn] && (had_it ? reading.fit >= 0.9F : reading.shows_change()));
+        return record(part, is_sure, {turn, true, Basis::kCode});
+      }};
   const Check lost{[&](CommitNumber commit) {
                      return flawed[commit] && part.presence.holds(commit) && probe.read(commit).is_as_before();
                    },

@@ -9,6 +9,7 @@ namespace tracevic {
 namespace {
 
 constexpr size_t kShortestId = 7;
+constexpr size_t kShortestCve = 9;
 constexpr std::string_view kSpace = " \t\r\n";
 
 /// Takes the id that `rest` starts with, after any white space; empty if there is none.
@@ -45,6 +46,12 @@ Markers::Markers(std::string_view message) {
   add_ids_after("(cherry picked from commit", text, copies);
   add_ids_after("(backported from commit", text, copies);
   add_ids_after("this reverts commit", text, reverts);
+
+  for (size_t at = 0; (at = text.find("cve-", at)) != std::string::npos;) {
+    at += 4;
+    const size_t end = std::min(text.size(), text.find_first_not_of("-0123456789", at));
+    if (end - at >= kShortestCve) cves.push_back(text.substr(at, end - at));
+  }
 
   std::string_view body = std::string_view(text).substr(std::min(text.size(), text.find("\n\n")));
   while (!body.empty()) {

@@ -12,6 +12,7 @@ struct Markers {
 
   std::vector<std::string> copies;
   std::vector<std::string> reverts;
+  std::vector<std::string> cves;  // The numbers of the CVE ids that it cites.
 };
 
 /// Whether two ids, either of which may be short, can name one commit.

@@ -18,7 +18,8 @@ struct Reading {
   float best_fit = 0;  // Over all sites.
 
   bool has_change() const { return found >= 0.3F && applied >= 0.7F; }
-  bool lacks_change() const { return found >= 0.3F && applied <= 0.3F; }
+  /// The new code is there to be seen, which says more than that the old code is missing.
+  bool shows_change() const { return has_change() && fit >= 0.65F; }
   /// The code is all but exactly what the change started from.
   bool is_as_before() const { return found >= 0.7F && applied <= 0.1F && fit >= 0.9F; }
   bool has_the_code() const { return best_fit >= 0.65F; }

@@ -133,6 +133,20 @@ TEST_F(Histories, AnAdaptedBackportIsKnownByItsAuthorship) {
   EXPECT_EQ(basis_of(backport), "authorship");
 }
 
+TEST_F(Histories, ABackportElsewhereInTheFileCountsIfItCitesTheSameCve) {
+  introduce();
+  const ObjectId fork = release("v1.1");
+  fix = change("Refuse long chunks (CVE-2020-12345)", {kFix});
+  repo.branch("stable", fork);
+  change("Log less", {kNearby, {"chunk->data = reader->scratch;", "take_scratch(reader, chunk, KEEP);"}});
+  const ObjectId backport = change(
+      "Security update\n\nFor CVE-2020-12345.",
+      {{"    chunk->kind = ", "    if (length > SCRATCH_SIZE)\n        return fail(reader);\n    chunk->kind = "}});
+  release("v1.1.1");
+  EXPECT_THAT(affected(), ElementsAre("v1.1"));
+  EXPECT_EQ(basis_of(backport), "similarity");
+}
+
 TEST_F(Histories, AMergeThatKeepsItsOwnFileDropsTheFix) {
   introduce();
   const ObjectId fork = release("v1.1");
