@@ -7,6 +7,9 @@ namespace {
 
 using Test = std::function<bool(CommitNumber)>;
 
+// Code that is this much older than an inducing commit only happens to look like what it wrote.
+constexpr int64_t kLongBefore = int64_t{365} * 86400;
+
 CommitNumber number_of(const Ancestry& ancestry, const Trail& trail) {
   return ancestry.number(trail.probe->subject().commit->id);
 }
@@ -109,7 +112,8 @@ void confirm_flaw(const Ancestry& ancestry, Trail& flaw, std::span<const Trail> 
       [&](CommitNumber turn) {
         const bool had_it =
             any_parent(ancestry, turn, [&](CommitNumber parent) { return probe.read(parent).has_change(); });
-        return record(flaw, !had_it, {turn, true, Basis::kCode});
+        const bool is_too_old = ancestry.graph().time(turn) < probe.subject().commit->author_time - kLongBefore;
+        return record(flaw, !had_it && !is_too_old, {turn, true, Basis::kCode});
       }};
   const Check lost{[&](CommitNumber commit) {
                      return is_open(commit) && flaw.presence.holds(commit) && !leads_to_fix[commit] &&

@@ -44,6 +44,18 @@ TEST_F(CodeAtTags, ASquashedFlawIsFound) {
   EXPECT_THAT(affected(), ElementsAre("v1.0.1"));
 }
 
+TEST_F(CodeAtTags, CodeThatLookedAlikeYearsEarlierIsNoCopyOfTheFlaw) {
+  repo.branch("old", repo.head());
+  change("Many changes", {kFlaw, kBulk});
+  release("v1.0.1");
+  repo.switch_to("main");
+  repo.days_between_commits = 1000;
+  introduce();
+  release("v2.0");
+  repair();
+  EXPECT_THAT(affected(), ElementsAre("v2.0"));
+}
+
 TEST_F(CodeAtTags, OlderNamesLayoutAndPathsDoNotHideABackport) {
   introduce();
   const ObjectId fork = release("v1.1");
