@@ -14,6 +14,7 @@ namespace {
 
 struct Project {
   size_t cases = 0;
+  size_t finished = 0;
   std::atomic<bool> is_checked = false;
 };
 
@@ -58,6 +59,8 @@ size_t run_cases(Session& session, std::span<const Case> cases, const std::files
     }
     return [&, i, finish] {
       finish();
+      if (Project& project = projects.at(cases[i].repo); ++project.finished == project.cases)
+        session.close(repos / cases[i].repo);
       show_progress("cases", i + 1, cases.size());
     };
   });

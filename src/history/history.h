@@ -33,7 +33,7 @@ struct SharedHistory {
   /// Picks the files with a language front end, whose deltas the index stores.
   std::function<bool(std::string_view)> is_source = [](std::string_view) { return true; };
   Progress index_progress;
-  Cache<Delta> deltas{256U << 20U};
+  Cache<Delta> deltas{224U << 20U};
   Work work;
 };
 
@@ -78,8 +78,8 @@ class History {
   std::shared_ptr<Index> index_;
   bool index_tried_ = false;
   bool index_frozen_ = false;  // It cannot catch up, so git answers for what it lacks.
-  Cache<PathLog> logs_{8U << 20U};
-  Cache<Changes> changes_{8U << 20U};
+  Cache<PathLog> logs_{2U << 20U};
+  Cache<Changes> changes_{4U << 20U};
   Cache<Predecessor> predecessors_{1U << 20U};
 };
 

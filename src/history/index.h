@@ -41,7 +41,7 @@ class Index {
   std::mutex mutex_;  // Guards file_.
   std::unique_ptr<IndexFile> file_;
   CommitGraph graph_;
-  Cache<Chunk> chunks_{8U << 20U};
+  Cache<Chunk> chunks_{4U << 20U};
 };
 
 }  // namespace tracevic

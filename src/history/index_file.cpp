@@ -64,7 +64,7 @@ IndexFile::IndexFile(const std::filesystem::path& path, Mode mode) : path_(path)
   try {
     check(sqlite3_open_v2(path.empty() ? ":memory:" : path.c_str(), &database_, flags, nullptr));
     sqlite3_busy_timeout(database_, kLockWaitMilliseconds);
-    execute(mode == Mode::kRead ? "PRAGMA cache_size = -16000" : "PRAGMA cache_size = -64000");
+    execute(mode == Mode::kRead ? "PRAGMA cache_size = -4000" : "PRAGMA cache_size = -64000");
     if (mode != Mode::kCreate) return;
     execute("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
     execute("CREATE TABLE places (key INTEGER PRIMARY KEY, value INTEGER)");

@@ -57,6 +57,8 @@ std::vector<Reason> reasons_for(const Evidence& evidence, const Candidate& candi
   std::vector<Reason> reasons;
   if (candidate.reverted_lines > 0) {
     reasons.push_back({"removed", "the fix returns a line to what it was before this commit"});
+  } else if (candidate.put_back >= 0.8F) {
+    reasons.push_back({"removed", "took out what the fix puts back"});
   } else if (candidate.removed_added >= 0.3F || candidate.cut_likeness >= 0.4F) {
     reasons.push_back({"removed", "removed code like what the fix adds"});
   } else if (candidate.cut_beside >= 1 && candidate.steps.empty()) {

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/keep_best.h"
+#include "rank/definition.h"
 #include "rank/explain.h"
 
 namespace tracevic {
@@ -89,8 +90,9 @@ Ranking find_inducing(Session& session, History& history, const Model& model, st
   }
   TemporalGraph graph =
       session.work().timed(Stage::kGraphs, [&] { return build_temporal_graph(history, session.parses(), evidence); });
-  const Scores scores = session.work().timed(Stage::kNetwork, [&] { return model.score(graph.sample, options.kind); });
+  Scores scores = session.work().timed(Stage::kNetwork, [&] { return model.score(graph.sample, options.kind); });
   session.work().timed(Stage::kAnswer, [&] {
+    apply_definition(evidence, options.kind, scores);
     rank_commits(history.repository(), evidence, scores, options.top, ranking);
     rank_lines(history.repository(), evidence, graph, scores, ranking);
   });

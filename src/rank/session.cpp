@@ -27,4 +27,9 @@ std::shared_ptr<History> Session::open(const std::filesystem::path& path) {
   return open_.front().second;
 }
 
+void Session::close(const std::filesystem::path& path) {
+  const std::lock_guard lock(mutex_);
+  open_.remove_if([&](const auto& entry) { return entry.first == path; });
+}
+
 }  // namespace tracevic

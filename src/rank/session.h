@@ -19,6 +19,9 @@ class Session {
   /// The repository that holds `path`. The few most recently used stay open.
   std::shared_ptr<History> open(const std::filesystem::path& path);
 
+  /// Says that the repository is needed no more. It closes once nobody holds it.
+  void close(const std::filesystem::path& path);
+
   SharedParses& parses() { return parses_; }
   Work& work() { return shared_.work; }
 
