@@ -1,5 +1,5 @@
-pkg_check_modules(LIBGIT2 REQUIRED IMPORTED_TARGET GLOBAL libgit2)
+include(${PROJECT_SOURCE_DIR}/cmake/xdiff.cmake)
 if(TRACEVIC_TESTS)
   add_subdirectory(${PROJECT_SOURCE_DIR}/tests/support ${PROJECT_BINARY_DIR}/tests/support)
 endif()
-tracevic_layer(git tracevic_base PkgConfig::LIBGIT2)
+tracevic_layer(git tracevic_base xdiff)

@@ -1,13 +1,12 @@
 #include "git/line_diff.h"
 
-#include <git2/diff.h>
-#include <git2/global.h>
-
 #include <algorithm>
 #include <cstring>
+#include <new>
 #include <optional>
 
-#include "base/error.h"
+// After the standard headers, whose types it uses.
+#include <xdiff.h>
 
 namespace tracevic {
 namespace {
@@ -87,23 +86,19 @@ std::optional<Stretch> find_stretch(std::string_view before, std::string_view af
 }
 
 void run_xdiff(Region before, Region after, std::vector<TextHunk>& hunks) {
-  [[maybe_unused]] static const int initialised = git_libgit2_init();
-  git_diff_options options;
-  git_diff_options_init(&options, GIT_DIFF_OPTIONS_VERSION);
-  options.context_lines = 0;
-  options.flags = GIT_DIFF_FORCE_TEXT | GIT_DIFF_INDENT_HEURISTIC;
-  const auto collect = [](const git_diff_delta*, const git_diff_hunk* hunk, void* found) {
-    // A run counts from 1, and an empty one is named by the line before it.
-    static_cast<std::vector<Hunk>*>(found)->push_back({hunk->old_start - (hunk->old_lines > 0 ? 1 : 0), hunk->old_lines,
-                                                       hunk->new_start - (hunk->new_lines > 0 ? 1 : 0),
-                                                       hunk->new_lines});
+  mmfile_t old_text{const_cast<char*>(before.text.data()), before.text.size()};
+  mmfile_t new_text{const_cast<char*>(after.text.data()), after.text.size()};
+  const xpparam_t parameters{.flags = XDF_INDENT_HEURISTIC};
+  const xdemitconf_t emitter{.hunk_func = [](long old_start, long old_count, long new_start, long new_count,
+                                             void* list) {
+    static_cast<std::vector<Hunk>*>(list)->push_back({static_cast<int32_t>(old_start), static_cast<int32_t>(old_count),
+                                                      static_cast<int32_t>(new_start),
+                                                      static_cast<int32_t>(new_count)});
     return 0;
-  };
+  }};
   std::vector<Hunk> found;
-  if (git_diff_buffers(before.text.data(), before.text.size(), nullptr, after.text.data(), after.text.size(), nullptr,
-                       &options, nullptr, nullptr, collect, nullptr, &found) != 0) {
-    throw Error("cannot compare two revisions of a file");
-  }
+  xdemitcb_t receiver{.priv = &found};
+  if (xdl_diff(&old_text, &new_text, &parameters, &emitter, &receiver) != 0) throw std::bad_alloc();
   const int32_t old_base = before.line;
   const int32_t new_base = after.line;
   for (Hunk hunk : found) {
