@@ -34,7 +34,7 @@ struct Blamed {
   DeltaPtr delta;        // From that file; null if there is none, and for a merge.
 };
 
-/// One answer for each of `lines`, which count from 0 in ascending order, of the file at `path` in `commit`.
+/// One answer for each of `lines`, which count from 0, of the file at `path` in `commit`.
 std::vector<Blamed> blame(History& history, const ObjectId& commit, const std::string& path, std::span<const int> lines,
                           const BlameRules& rules);
 

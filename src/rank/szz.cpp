@@ -6,43 +6,15 @@
 #include <map>
 
 #include "base/text.h"
+#include "rank/earliest_version.h"
 #include "rank/find.h"
-#include "rank/line_likeness.h"
 
 namespace tracevic {
 namespace {
 
 constexpr size_t kMostFilesInCommit = 20;
-constexpr double kLeastEditRatio = 0.75;
 constexpr size_t kMostReasons = 3;
 constexpr size_t kLongestText = 400;
-
-/// The removed line that the blamed line is an edit of, as an index into its delta's; the nearest of equals.
-std::optional<int> edited_from(const Blamed& blamed) {
-  const Delta& delta = *blamed.delta;
-  const int index = delta.added_index(delta.place_of(blamed.line).hunk, blamed.line);
-  const auto bare = [](std::string_view line) { return std::string(trim(without_space(line))); };
-  const std::string text = bare(delta.added().lines.text(index));
-  std::optional<int> likest;
-  std::pair<double, int> best{kLeastEditRatio, 1};
-  for (int old = 0; old < delta.removed().lines.size(); ++old) {
-    const std::string other = bare(delta.removed().lines.text(old));
-    if (2.0 * std::min(text.size(), other.size()) < best.first * (text.size() + other.size())) continue;
-    const std::pair score{edit_ratio(text, other), -std::abs(delta.old_line_of(old) - blamed.line)};
-    if (score > best) std::tie(likest, best) = std::pair(old, score);
-  }
-  return likest;
-}
-
-Blamed earliest_version(History& history, Blamed blamed) {
-  while (blamed.delta) {
-    const std::optional<int> old = edited_from(blamed);
-    if (!old) break;
-    const int line = blamed.delta->old_line_of(*old);
-    blamed = blame(history, blamed.commit->first_parent(), blamed.old_path, {&line, 1}, {}).front();
-  }
-  return blamed;
-}
 
 size_t changed_lines(History& history, const Commit& commit) {
   size_t count = 0;
@@ -106,9 +78,9 @@ class Szz {
       return is_too_large(commit) || (policy_.skips == SzzPolicy::Skips::kMetaChanges && is_meta_change);
     };
     std::vector<Blamed> answers = blame(history_, parent, edit.old_path, numbers, {policy_.depth, skips});
+    if (policy_.follows_edits) go_to_earliest_versions(history_, answers);
     for (size_t i = 0; i < answers.size(); ++i) {
-      const CommitPtr commit =
-          policy_.follows_edits ? earliest_version(history_, answers[i]).commit : answers[i].commit;
+      const CommitPtr& commit = answers[i].commit;
       unknown_ += commit ? 0 : 1;
       if (!commit || std::ranges::count(parts_, commit->id) > 0 || is_too_large(*commit)) continue;
       ++lines_[commit->id];
