@@ -45,6 +45,7 @@ std::string public_url(std::string_view address) {
 }
 
 std::string public_url(const Repository& repository) {
+  if (!std::filesystem::exists(repository.common_dir() / "config")) return {};
   std::string best;
   int best_rank = 0;
   const std::string settings = repository.run({"config", "--local", "--list", "-z"});

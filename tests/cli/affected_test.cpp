@@ -53,6 +53,13 @@ TEST_F(Affected, CredentialsNeverReachTheOutput) {
   EXPECT_THAT(refused.out + refused.err, Not(HasSubstr("hunter2")));
 }
 
+TEST_F(Affected, ARepositoryWithNoConfigGetsAPlaceholderAddress) {
+  std::filesystem::remove(repo.path() / ".git/config");
+  const ProgramRun result = run({"--format", "cve"});
+  EXPECT_THAT(result.out, HasSubstr("example.invalid"));
+  EXPECT_THAT(result.err, HasSubstr("--url"));
+}
+
 TEST_F(Affected, SaysWhenNoReleaseWasAffected) {
   repo.git({"tag", "-d", "v1.1", "v1.1.1"});
   EXPECT_THAT(run({}).out, HasSubstr("No release was affected."));
