@@ -11,6 +11,11 @@ void with_jobs(int jobs, const std::function<void()>& work);
 /// Calls `body` for each index below `count`, in any order. The first exception is rethrown.
 void parallel_for(size_t count, const std::function<void(size_t)>& body);
 
+/// Runs two independent pieces of work at once.
+inline void side_by_side(const std::function<void()>& first, const std::function<void()>& second) {
+  parallel_for(2, [&](size_t i) { (i == 0 ? first : second)(); });
+}
+
 /// Calls `work` for each index in parallel, and what it returns one at a time, in the order of the indices.
 void ordered_parallel_for(size_t count, const std::function<std::function<void()>(size_t)>& work);
 

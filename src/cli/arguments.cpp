@@ -6,6 +6,7 @@
 
 #include "base/parallel.h"
 #include "cli/console.h"
+#include "cli/heap.h"
 #include "dataset/notation.h"
 #include "report/json.h"
 
@@ -61,6 +62,7 @@ void RunArguments::declare(Command& command) {
 }
 
 int RunArguments::run(const std::function<int(Session&)>& work) const {
+  prepare_heap();
   Session session(cache_dir(), show_progress);
   const auto start = std::chrono::steady_clock::now();
   int status = 0;

@@ -6,6 +6,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "base/parallel.h"
 #include "git/path.h"
 
 namespace tracevic {
@@ -125,21 +126,19 @@ class Rarity {
   std::unordered_map<Token, float> counts_;
 };
 
-void compare_words(const Fix& fix, const Terms& terms, std::span<const Candidate> shortlist,
-                   std::vector<Details>& all) {
+void compare_words(const Fix& fix, const Terms& terms, const std::vector<TokenSet>& code, std::vector<Details>& all) {
   const TokenSet subject = unquoted_words(fix.message.substr(0, fix.message.find('\n')), all);
   const TokenSet words = unquoted_words(fix.message, all);
   const TokenSet own_code = code_words(fix);
-  std::vector<TokenSet> code;
   Rarity code_in_subjects;
   Rarity code_in_code;
   Rarity in_messages;
   Rarity in_code;
   for (size_t i = 0; i < all.size(); ++i) {
     in_messages.count(all[i].wording.words, words);
-    in_code.count(code.emplace_back(code_words(shortlist[i])), subject);
+    in_code.count(code[i], subject);
     code_in_subjects.count(all[i].wording.subject, own_code);
-    code_in_code.count(code.back(), own_code);
+    code_in_code.count(code[i], own_code);
   }
   for (size_t i = 0; i < all.size(); ++i) {
     Details& details = all[i];
@@ -165,14 +164,17 @@ void compare_words(const Fix& fix, const Terms& terms, std::span<const Candidate
 void add_details(History& history, const Fix& fix, const Terms& terms, std::span<Candidate> shortlist) {
   std::vector<ObjectId> ids;
   for (const Candidate& candidate : shortlist) ids.push_back(candidate.id);
-  std::vector<Details> all;
-  for (const CommitPtr& commit : history.repository().commits(ids)) {
-    const Candidate& candidate = shortlist[all.size()];
-    Details& details = all.emplace_back(Details{commit, Wording(blind(commit->message))});
-    describe_commit(history, fix, details);
-    describe_changes(candidate, details);
-  }
-  compare_words(fix, terms, shortlist, all);
+  const std::vector<CommitPtr> commits = history.repository().commits(ids);
+  std::vector<Details> all(commits.size());
+  std::vector<TokenSet> code(commits.size());
+  parallel_for(commits.size(), [&](size_t i) {
+    all[i].commit = commits[i];
+    all[i].wording = Wording(blind(commits[i]->message));
+    describe_commit(history, fix, all[i]);
+    describe_changes(shortlist[i], all[i]);
+    code[i] = code_words(shortlist[i]);
+  });
+  compare_words(fix, terms, code, all);
   for (size_t i = 0; i < all.size(); ++i) shortlist[i].details = std::make_shared<const Details>(std::move(all[i]));
 }
 

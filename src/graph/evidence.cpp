@@ -6,6 +6,7 @@
 #include <set>
 
 #include "base/keep_best.h"
+#include "base/parallel.h"
 #include "graph/chain_evidence.h"
 #include "graph/details.h"
 #include "graph/pickaxe.h"
@@ -47,19 +48,27 @@ Evidence::Evidence(History& history, SharedParses& parses, std::span<const Objec
       tracer(history) {
   if (fix.files.empty()) return;
   Work& work = history.shared().work;
-  work.timed(Stage::kFix, [&] { lines = choose_lines(fix, terms, fix.notes); });
-  work.timed(Stage::kHistories, [&] { open_files(0); });
+  Holdings holdings;
+  side_by_side([&] { work.timed(Stage::kHistories, [&] { open_files(0); }); },
+               [&] {
+                 work.timed(Stage::kFix, [&] {
+                   lines = choose_lines(fix, terms, fix.notes);
+                   holdings = find_included(history, parses, fix, terms);
+                   recent = read_recent_commits(history, fix);
+                 });
+               });
   work.timed(Stage::kLineage, [&] { trace_lines(0); });
 
   const size_t changed_files = fix.files.size();
   const size_t changed_lines = lines.size();
   work.timed(Stage::kHistories, [&] {
-    for (auto& file : find_related_files(history, parses, tracer, fix, terms, lines)) {
-      std::ranges::move(choose_related_lines(*file, terms), std::back_inserter(lines));
-      fix.files.push_back(std::move(file));
-    }
-    open_files(changed_files);
-    recent = read_recent_commits(history, fix);
+    add_changed_together(tracer, terms, lines, holdings);
+    std::ranges::move(read_related_files(history, parses, fix, holdings), std::back_inserter(fix.files));
+    side_by_side([&] { open_files(changed_files); },
+                 [&] {
+                   for (const auto& file : std::span(fix.files).subspan(changed_files))
+                     std::ranges::move(choose_related_lines(*file, terms), std::back_inserter(lines));
+                 });
   });
   work.timed(Stage::kLineage, [&] { trace_lines(changed_lines); });
   note_broken_chains();
@@ -79,12 +88,23 @@ void Evidence::open_files(size_t first) {
 }
 
 void Evidence::trace_lines(size_t first) {
-  for (size_t i = first; i < lines.size(); ++i) {
-    TracedLine& line = lines[i];
-    const int neighbour_distance = line.is_key() ? 3 : line.role(Role::kFunction) > 0 ? 1 : -1;
-    line.chain =
-        tracer.trace({line.file->history, 0, line.line}, line.text(), {i < kFarFollowedLines, neighbour_distance});
-  }
+  const auto trace = [&] {
+    for (size_t i = first; i < lines.size(); ++i) {
+      TracedLine& line = lines[i];
+      const int neighbour_distance = line.is_key() ? 3 : line.role(Role::kFunction) > 0 ? 1 : -1;
+      line.chain =
+          tracer.trace({line.file->history, 0, line.line}, line.text(), {i < kFarFollowedLines, neighbour_distance});
+    }
+  };
+  // Tracing takes one thread. The others meanwhile cut into tokens all that the pickaxe will read.
+  side_by_side(trace, [files = tracer.files()] {
+    parallel_for(files.size(), [&](size_t i) {
+      for (const Revision& revision : files[i]->revisions) {
+        revision.delta().added();
+        revision.delta().removed();
+      }
+    });
+  });
 }
 
 void Evidence::weigh_candidates() {

@@ -1,6 +1,5 @@
 #include "graph/related_files.h"
 
-#include <map>
 #include <set>
 
 #include "base/keep_best.h"
@@ -14,29 +13,6 @@ constexpr size_t kMostSearchedSteps = 8;
 constexpr size_t kMostSearchedHeaders = 24;
 constexpr float kLeastRelevance = 0.3F;
 
-/// For each path, the terms that it is known to hold and how much each says for it.
-using Holdings = std::map<std::string, std::map<int, float>>;
-
-/// The commits that wrote the key lines often changed the other end of a call too.
-void add_changed_together(Tracer& tracer, const Terms& terms, const std::vector<TracedLine>& lines,
-                          Holdings& holdings) {
-  std::set<const Revision*> searched;
-  for (const TracedLine& line : lines) {
-    for (const Step& step : line.chain.steps) {
-      if (searched.size() == kMostSearchedSteps) return;
-      if (!line.is_key() || only_carries(step.kind) || !searched.insert(&step.place.at()).second) continue;
-      for (const Tracer::Donor& donor : tracer.donors_of(step.place)) {
-        const Lines& added = donor.delta->added().lines;
-        for (const Token token : added.tokens(0, added.size())) {
-          const int term = terms.find(token);
-          if (term < 0 || class_of(token) != TokenClass::kName) continue;
-          holdings[donor.path][term] = terms.all()[term].is(TermUse::kFunction) ? 0.5F : terms.all()[term].weight();
-        }
-      }
-    }
-  }
-}
-
 /// The source of the same name as a header, beside it or beside the file that includes it; else the header.
 std::string implementation_of(Repository& repository, const SourceFile& includer, const std::string& header) {
   const std::string name = std::string(stem_of(header)).append(extension_of(includer.path()));
@@ -46,14 +22,16 @@ std::string implementation_of(Repository& repository, const SourceFile& includer
   return header;
 }
 
-/// What the changed lines or the message name is defined in an included header, or declared there.
-void add_included(History& history, SharedParses& parses, const Fix& fix, const Terms& terms, Holdings& holdings) {
+}  // namespace
+
+Holdings find_included(History& history, SharedParses& parses, const Fix& fix, const Terms& terms) {
+  Holdings holdings;
   Repository& repository = history.repository();
   std::set<std::string> searched;
   for (const auto& file : fix.files) {
     for (const std::string& operand :
          file->source.has_front_end() ? included_paths(file->source.text()) : std::vector<std::string>()) {
-      if (searched.size() == kMostSearchedHeaders) return;
+      if (searched.size() == kMostSearchedHeaders) return holdings;
       const std::string header = find_header(repository, file->source.commit(), file->source.path(), operand);
       if (header.empty() || !searched.insert(header).second) continue;
       for (const auto outline = parses.outline_of(repository, repository.file(file->source.commit(), header));
@@ -66,17 +44,31 @@ void add_included(History& history, SharedParses& parses, const Fix& fix, const 
       }
     }
   }
+  return holdings;
 }
 
-}  // namespace
+void add_changed_together(Tracer& tracer, const Terms& terms, const std::vector<TracedLine>& lines,
+                          Holdings& holdings) {
+  std::set<const Revision*> searched;
+  for (const TracedLine& line : lines) {
+    for (const Step& step : line.chain.steps) {
+      if (searched.size() == kMostSearchedSteps) return;
+      if (!line.is_key() || only_carries(step.kind) || !searched.insert(&step.place.at()).second) continue;
+      for (const Tracer::Donor& donor : tracer.donors_of(step.place)) {
+        const Lines& added = donor.delta->added().lines;
+        for (const Token token : added.tokens(0, added.size())) {
+          const int term = terms.find(token);
+          if (term < 0 || class_of(token) != TokenClass::kName) continue;
+          holdings[donor.path].try_emplace(
+              term, terms.all()[term].is(TermUse::kFunction) ? 0.5F : terms.all()[term].weight());
+        }
+      }
+    }
+  }
+}
 
-std::vector<std::unique_ptr<FixFile>> find_related_files(History& history, SharedParses& parses, Tracer& tracer,
-                                                         const Fix& fix, const Terms& terms,
-                                                         const std::vector<TracedLine>& lines) {
-  Holdings holdings;
-  add_changed_together(tracer, terms, lines, holdings);
-  add_included(history, parses, fix, terms, holdings);
-
+std::vector<std::unique_ptr<FixFile>> read_related_files(History& history, SharedParses& parses, const Fix& fix,
+                                                         const Holdings& holdings) {
   const ObjectId& commit = fix.files.front()->source.commit();
   std::vector<std::pair<std::string, float>> paths;
   for (const auto& [path, held] : holdings) {

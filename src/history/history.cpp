@@ -16,6 +16,12 @@ constexpr size_t kDiffsInJob = 256;
 
 History::History(const std::filesystem::path& path, SharedHistory& shared) : repository_(path), shared_(shared) {
   if (!shared.cache_dir.empty()) index_path_ = Index::location(shared.cache_dir, repository_);
+  index_frozen_ = !has_index();
+  try {
+    if (!index_frozen_) index_ = Index::open(index_path_, repository_);
+  } catch (const Error&) {
+    index_ = nullptr;  // It is rebuilt when first needed.
+  }
 }
 
 bool History::has_index() const {
@@ -27,6 +33,7 @@ std::shared_ptr<Index> History::update_index() {
   if (index_path_.empty()) throw Error("there is no folder for the index", "set TRACEVIC_CACHE_DIR");
   const std::lock_guard lock(index_mutex_);
   index_tried_ = true;
+  index_frozen_ = false;
   return index_ = Index::update(index_path_, repository_, {}, {shared_.is_source, shared_.index_progress});
 }
 
@@ -42,17 +49,12 @@ void History::refresh_index(const ObjectId& also, bool afresh) {
 
 std::shared_ptr<Index> History::index_with(const ObjectId& commit) {
   const std::lock_guard lock(index_mutex_);
-  if (!std::exchange(index_tried_, true)) {
-    index_frozen_ = !has_index();
-    if (index_frozen_) shared_.work.count(Counter::kUnindexedRepositories);
+  if (!std::exchange(index_tried_, true) && index_frozen_) {
+    shared_.work.count(Counter::kUnindexedRepositories);
     try {
-      if (!index_frozen_) {
-        index_ = Index::open(index_path_, repository_);
-      } else if (expected_fixes_ >= kFixesWorthOneWalk) {
-        index_ = Index::in_memory(repository_, commit);
-      }
+      if (expected_fixes_ >= kFixesWorthOneWalk) index_ = Index::in_memory(repository_, commit);
     } catch (const Error&) {
-      index_ = nullptr;
+      index_ = nullptr;  // What is wrong may be on a branch that no fix needs.
     }
   }
   const auto holds_commit = [&] { return index_ && index_->graph().find(commit); };
