@@ -49,6 +49,22 @@ void add_edits(History& history, const Commit& part, Fix& fix, std::vector<Edit>
   }
 }
 
+/// Joins the edits of a file that follow one another, so that a fix in parts reads as it would in one commit.
+void join_edits(std::vector<Edit>& edits) {
+  std::ranges::stable_sort(edits, {}, &Edit::path);
+  for (auto edit = edits.begin(); edit != edits.end();) {
+    const auto same_file = std::ranges::equal_range(edits, edit->path, {}, &Edit::path);
+    const auto earlier = std::ranges::find_if(
+        same_file, [&](const Edit& other) { return other.key.after == edit->key.before && &other != &*edit; });
+    if (earlier == same_file.end()) {
+      ++edit;
+    } else {
+      earlier->key.after = edit->key.after;
+      edit = edits.erase(edit);
+    }
+  }
+}
+
 /// Whether the delta changes more than comments and layout.
 bool changes_code(const Delta& delta) {
   const auto code_of = [](const Lines& lines) {
@@ -130,6 +146,7 @@ Fix read_fix(History& history, SharedParses& parses, std::span<const ObjectId> p
     fix.time = std::max(fix.time, repository.commit(part->first_parent())->commit_time);
     add_edits(history, *part, fix, edits);
   }
+  if (fix.parts.size() > 1) join_edits(edits);
   fix.wording = Wording(fix.message);
   std::ranges::sort(fix.changed_paths);
 

@@ -1,0 +1,96 @@
+#include <gmock/gmock.h>
+
+#include "base/file.h"
+#include "rank/history_fixture.h"
+#include "report/json.h"
+#include "support/program.h"
+#include "support/random_history.h"
+
+namespace tracevic {
+namespace {
+
+using testing::EndsWith;
+using testing::HasSubstr;
+
+class Find : public HistoryFixture {
+ protected:
+  ProgramRun tracevic(std::vector<std::string> arguments) const {
+    return run_tracevic(std::move(arguments), {{"TRACEVIC_CACHE_DIR", cache.path()}});
+  }
+  Json find_json(const ObjectId& fix) const {
+    return Json::parse(tracevic({"find", fix.hex(), "-C", script.path(), "--format", "json", "--top", "0"}).out);
+  }
+
+  TemporaryFolder cache;
+};
+
+TEST_F(Find, PrintsTheVerdictTheTimelineAndATrailer) {
+  start();
+  const ObjectId inducing = edit("malloc(length + 1)", "malloc(length)", "Save a byte");
+  edit("malloc(length)", "malloc(length + 1)");
+  const ProgramRun run = tracevic({"find", "main", "-C", script.path()});
+  EXPECT_EQ(run.status, 0);
+  EXPECT_THAT(run.out, testing::ContainsRegex("^[A-Za-z ]+ by \\([0-9>]+%\\)\n  " + inducing.short_hex() +
+                                              "  2014-09-10  Save a byte\n"));
+  EXPECT_THAT(run.out,
+              HasSubstr("      edited\n      - payload = malloc(length + 1);\n      + payload = malloc(length);\n"));
+  EXPECT_THAT(run.out, EndsWith("\nFixes: " + inducing.short_hex() + " (\"Save a byte\")\n"));
+}
+
+TEST_F(Find, WhatTheMessageDeclaresChangesOnlyDeclared) {
+  const ObjectId innocent = start();
+  const ObjectId parent = edit("malloc(length + 1)", "malloc(length)");
+  const auto find_with = [&](const std::string& more) {
+    script.branch("main", parent);
+    Json result = find_json(script.commit("Fix an overflow\n\nIt is one byte.\n" + more, {{path, kHelpers + kReader}}));
+    result.erase("fix");
+    return result;
+  };
+  Json expected = find_with("");
+  EXPECT_EQ(expected["declared"], Json::array());
+  expected["declared"] = {innocent.hex()};
+  EXPECT_EQ(find_with("\nFixes: " + innocent.short_hex() + " (\"Add the packet reader\")\n"), expected);
+  EXPECT_EQ(find_with("Fixes: " + innocent.hex() + "\n"), expected);
+}
+
+TEST_F(Find, CommitsThatAreNoAncestorsChangeNothing) {
+  start();
+  edit("malloc(length + 1)", "malloc(length)");
+  const ObjectId fix = edit("malloc(length)", "malloc(length + 1)");
+  const Json before = find_json(fix);
+  rename("payload", "body");
+  tracevic({"index", "-C", script.path()});
+  EXPECT_EQ(find_json(fix), before);
+}
+
+TEST_F(Find, OutputIsTheSameForAnyJobsWithOrWithoutAnIndex) {
+  std::string lines;
+  for (const ObjectId& id : write_random_history(script, 3, 40)) {
+    lines += to_line({{"id", id.short_hex()}, {"repo", script.path().filename()}, {"fix", id.hex()}}) + '\n';
+  }
+  const auto batch = [&](const std::string& cases, const char* jobs) {
+    write_file(cache.path() / "cases.jsonl", cases);
+    return tracevic({"batch", cache.path() / "cases.jsonl", "--repos", script.path().parent_path(), "--top", "0",
+                     "--stats", "--jobs", jobs});
+  };
+  const auto count = [](const ProgramRun& run, const char* counter) {
+    return Json::parse(run.err.substr(run.err.find('{')))["counts"][counter];
+  };
+
+  // A few cases walk the history with git, and many share one walk.
+  const size_t half = lines.find('\n', lines.size() / 2) + 1;
+  const ProgramRun few = batch(lines.substr(half), "1");
+  const ProgramRun many = batch(lines, "3");
+  EXPECT_GT(count(few, "git_walks"), 0);
+  EXPECT_EQ(count(many, "git_walks"), 0);
+  EXPECT_THAT(many.out, EndsWith(few.out));
+
+  ASSERT_EQ(tracevic({"index", "-C", script.path()}).status, 0);
+  const ProgramRun indexed = batch(lines, "2");
+  EXPECT_EQ(indexed.out, many.out);
+  EXPECT_EQ(count(indexed, "git_walks"), 0);
+  EXPECT_LT(count(indexed, "diffs").get<int>() * 3, count(many, "diffs"));
+}
+
+}  // namespace
+}  // namespace tracevic
