@@ -1,6 +1,7 @@
 #include "train/optimizer.h"
 
 #include <ATen/core/Tensor.h>
+#include <ATen/core/ivalue.h>  // Before the operators, or clang meets a vector of this type while it is incomplete.
 #include <ATen/ops/cat.h>
 
 #include <cmath>
