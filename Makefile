@@ -1,11 +1,20 @@
 # Short names for the usual jobs. CMake does the building, in build/.
 
-.PHONY: tool test lint clean
+PREFIX ?= /usr/local
+
+.PHONY: tool install package test lint clean
 .NOTPARALLEL:
 
 tool:
 	@scripts/configure tool
-	@cmake --build build --target tracevic
+	@cmake --build build --target installable
+
+install: tool
+	cmake --install build --prefix "$(PREFIX)" --strip
+
+package: tool
+	@scripts/install-packages package
+	cpack --config build/CPackConfig.cmake
 
 test lint:
 	@scripts/$@

@@ -6,6 +6,7 @@ if(TRACEVIC_TESTS)
   enable_testing()
   find_package(GTest REQUIRED)
   find_library(RAPIDCHECK rapidcheck REQUIRED)
+  set(tree_locations TRACEVIC_SOURCE_DIR="${PROJECT_SOURCE_DIR}" TRACEVIC_BUILD_DIR="${PROJECT_BINARY_DIR}")
 
   # Tests get a home of their own, so that the user's git configuration, cache and current repository play no part.
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/tests/home)

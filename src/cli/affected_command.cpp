@@ -1,7 +1,7 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "releases/affected.h"
+#include "releases/assess.h"
 #include "releases/remote.h"
 #include "report/advisory.h"
 #include "report/releases_text.h"
@@ -43,16 +43,10 @@ struct AffectedCommand {
     const std::shared_ptr<History> history = session.open(fix.repository);
     Repository& repository = history->repository();
     const std::vector<ObjectId> parts = resolve_all(repository, fix.fix);
-    const std::vector<ObjectId> given = resolve_all(repository, introduced);
-    Ranking ranking = start_ranking(repository, parts);
-    if (given.empty() && valid_trailers(repository, ranking.fix).empty())
-      ranking = find_inducing(session, *history, load_model(rank.model), parts, rank.options());
-    const std::optional<Releases> releases = find_releases(*history, ranking, given);
-    if (!releases) {
-      throw Error("no inducing commit can be named" + (ranking.notes.empty() ? "" : ": " + ranking.notes.front()),
-                  "give one with --introduced");
-    }
-    print(report(repository, ranking, *releases));
+    const auto [ranking, releases] = assess(*history, parts, resolve_all(repository, introduced), [&] {
+      return find_inducing(session, *history, load_model(rank.model), parts, rank.options());
+    });
+    print(report(repository, ranking, releases));
     return 0;
   }
 };

@@ -4,10 +4,41 @@
 #include <sstream>
 
 #include "base/error.h"
+#include "base/text.h"
 #include "cli/console.h"
 #include "rank/find.h"
 
 namespace tracevic {
+namespace {
+
+Usage::Parameter parameter_of(const CLI::Option& option) {
+  Usage::Parameter parameter{.help = option.get_description(),
+                             .is_required = option.get_required(),
+                             .repeats = option.get_items_expected_max() > 1};
+  for (const std::string& name : option.get_snames()) parameter.flags.push_back("-" + name);
+  for (const std::string& name : option.get_lnames()) parameter.flags.push_back("--" + name);
+  if (parameter.flags.empty()) {
+    parameter.value = option.get_name(true);
+  } else if (option.get_items_expected_max() > 0) {
+    parameter.value = option.get_option_text().empty() ? option.get_type_name() : option.get_option_text();
+  }
+  const std::vector<std::string_view> choices = split(parameter.value, '|');
+  if (choices.size() > 1) parameter.choices = {choices.begin(), choices.end()};
+  return parameter;
+}
+
+Usage usage_of(const CLI::App& app) {
+  Usage usage{app.get_name(), app.get_description()};
+  for (const CLI::Option* option : app.get_options()) usage.parameters.push_back(parameter_of(*option));
+  const std::string footer = app.get_footer();
+  for (const std::string_view line : split(footer, '\n')) {
+    if (line.starts_with(' ')) usage.examples.emplace_back(trim(line));
+  }
+  for (const CLI::App* command : app.get_subcommands({})) usage.commands.push_back(usage_of(*command));
+  return usage;
+}
+
+}  // namespace
 
 Command& Command::text(const std::string& name, const std::string& hint, std::string& value, const std::string& help,
                        Presence presence) {
@@ -59,6 +90,10 @@ CommandLine::~CommandLine() = default;
 
 Command CommandLine::add(const std::string& name, const std::string& summary, std::function<int()> run) {
   return Command(*commands_.emplace_back(app_->add_subcommand(name, summary), std::move(run)).first);
+}
+
+Usage CommandLine::usage() const {
+  return usage_of(*app_);
 }
 
 int CommandLine::run(int count, const char* const* arguments) {

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "cli/usage.h"
+
 namespace CLI {
 class App;
 }
@@ -46,6 +48,8 @@ class CommandLine {
 
   /// Runs the command that the arguments name, or prints the help. Throws Misuse if they make no sense.
   int run(int count, const char* const* arguments);
+
+  Usage usage() const;
 
  private:
   std::unique_ptr<CLI::App> app_;

@@ -4,6 +4,9 @@
 
 namespace tracevic {
 
+/// Adds them all, in the order of the help.
+void add_commands(CommandLine& line);
+
 void add_find_command(CommandLine& line);
 void add_affected_command(CommandLine& line);
 void add_batch_command(CommandLine& line);

@@ -26,14 +26,7 @@ int main(int count, char** arguments) {
     unsetenv(name);
   try {
     CommandLine line;
-    add_find_command(line);
-    add_affected_command(line);
-    add_batch_command(line);
-    add_index_command(line);
-    add_graph_command(line);
-    add_mine_command(line);
-    add_extract_command(line);
-    add_eval_command(line);
+    add_commands(line);
     return line.run(count, arguments);
   } catch (const Misuse& error) {
     return report(error, kMisuse);

@@ -1,0 +1,5 @@
+# Finds what libtracevic.a links with, both here and in the projects that use an installed copy.
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(TRACEVIC_DEPENDENCIES REQUIRED QUIET IMPORTED_TARGET GLOBAL fmt libpcre2-8 libxxhash libzstd sqlite3 tbb)

@@ -1,0 +1,4 @@
+#compdef git-tracevic
+#description find the commit that introduced a vulnerability
+
+_tracevic "$@"
