@@ -8,8 +8,8 @@ endif()
 set(runtime ${PROJECT_SOURCE_DIR}/.deps/tree-sitter-0.25.1/vendor/tree-sitter/lib)
 set(c_grammar ${PROJECT_SOURCE_DIR}/.deps/tree-sitter-c-0.24.1/src)
 set(cpp_grammar ${PROJECT_SOURCE_DIR}/.deps/tree-sitter-cpp-0.23.4/src)
-set_property(GLOBAL APPEND PROPERTY tracevic_fetched_notices
-             ${runtime}/../../../LICENSE ${runtime}/src/unicode/LICENSE ${c_grammar}/../LICENSE ${cpp_grammar}/../LICENSE)
+file(GLOB notices ${PROJECT_SOURCE_DIR}/.deps/tree-sitter-*/LICENSE)
+set_property(GLOBAL APPEND PROPERTY tracevic_fetched_notices ${notices} ${runtime}/src/unicode/LICENSE)
 
 add_library(tree_sitter STATIC ${runtime}/src/lib.c ${c_grammar}/parser.c ${cpp_grammar}/parser.c
                                ${cpp_grammar}/scanner.c)

@@ -4,7 +4,7 @@
 execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/fetch-grammars COMMAND_ERROR_IS_FATAL ANY)
 
 set(libgit2 ${PROJECT_SOURCE_DIR}/.deps/nodegit-0.27.0/vendor/libgit2)
-set_property(GLOBAL APPEND PROPERTY tracevic_fetched_notices ${libgit2}/COPYING)
+set_property(GLOBAL APPEND PROPERTY tracevic_fetched_notices ${libgit2}/COPYING ${libgit2}/src/xdiff/xdiff.h)
 set(sources xdiffi.c xemit.c xhistogram.c xpatience.c xprepare.c xutils.c)
 list(TRANSFORM sources PREPEND ${libgit2}/src/xdiff/)
 add_library(xdiff STATIC ${sources})

@@ -1,18 +1,16 @@
 # Run by `cmake --install`. Installs the notices of others' code: the `fetched_notices`, and those of the system
 # packages that own the files `compiled_in` and `bundled`.
 
-function(install_notice file name)
-  file(REAL_PATH ${file} original)
-  file(INSTALL ${original} DESTINATION ${CMAKE_INSTALL_PREFIX}/share/doc/tracevic/notices TYPE FILE RENAME ${name})
-  set(CMAKE_INSTALL_MANIFEST_FILES ${CMAKE_INSTALL_MANIFEST_FILES} PARENT_SCOPE)
-endfunction()
+set(notices ${CMAKE_INSTALL_PREFIX}/share/doc/tracevic/notices)
 
 foreach(notice IN LISTS fetched_notices)
-  string(REGEX REPLACE ".*/\\.deps/([^/]+)/.*" "\\1" name ${notice})
-  if(notice MATCHES "/unicode/LICENSE$")
-    string(APPEND name -unicode)
+  string(REGEX REPLACE ".*/\\.deps/([^/]+)/.*" "\\1" package ${notice})
+  cmake_path(GET notice PARENT_PATH folder)
+  cmake_path(GET folder FILENAME part)
+  if(part STREQUAL package)
+    set(part "")
   endif()
-  install_notice(${notice} ${name})
+  file(INSTALL ${notice} DESTINATION ${notices}/${package}/${part})
 endforeach()
 
 foreach(file IN LISTS compiled_in bundled)
@@ -28,15 +26,14 @@ foreach(file IN LISTS compiled_in bundled)
   execute_process(COMMAND dpkg-query --show [[--showformat=${source:Package}_${source:Version}]] ${package}
                   OUTPUT_VARIABLE source)
   string(REGEX REPLACE "_[0-9]+:" "_" source ${source})
-  install_notice(${notice} ${source})
+  file(INSTALL ${notice} DESTINATION ${notices}/${source})
 
   # A Debian notice leaves the texts of common licences to another folder.
   file(READ ${notice} text)
   string(REGEX MATCHALL "common-licenses/[-.A-Za-z0-9]*[A-Za-z0-9]" licences "${text}")
   foreach(licence IN LISTS licences)
     if(EXISTS /usr/share/${licence})
-      string(REPLACE "/" "-" name ${licence})
-      install_notice(/usr/share/${licence} ${name})
+      file(INSTALL /usr/share/${licence} DESTINATION ${notices}/common-licenses FOLLOW_SYMLINK_CHAIN)
     endif()
   endforeach()
 endforeach()
