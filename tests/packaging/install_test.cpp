@@ -33,7 +33,9 @@ std::vector<std::string> lines_of(const std::string& text) {
 
 struct Installation {
   Installation() {
-    output_of({"cmake", "--install", TRACEVIC_BUILD_DIR, "--prefix", folder.path() / "first"});
+    // Naming the only component leaves the manifest of a real installation alone.
+    output_of(
+        {"cmake", "--install", TRACEVIC_BUILD_DIR, "--component", "Unspecified", "--prefix", folder.path() / "first"});
     rename(folder.path() / "first", prefix);
     output_of({TRACEVIC_SOURCE_DIR "/scripts/demo-repository", demo});
   }
