@@ -28,7 +28,7 @@ Json to_json(const std::vector<Figure>& figures) {
 std::string cell(const Column& column, const std::string& name) {
   const auto figure = std::ranges::find(column.figures, name, &Figure::name);
   if (figure == column.figures.end()) return "-";
-  const std::string value = fmt::format("{:.{}f}", figure->value, figure->is_count ? 0 : 3);
+  std::string value = fmt::format("{:.{}f}", figure->value, figure->is_count ? 0 : 3);
   if (!figure->interval) return value;
   return fmt::format("{} ({:.2f}-{:.2f})", value, figure->interval->front(), figure->interval->back());
 }
