@@ -58,7 +58,7 @@ Json diff_rows(Repository& repository, const Change& change, const RowChoice& ch
   const std::vector<Row> rows = all_rows(*before, *after);
   int next = 0;
   for (int i = 0; i < std::ssize(rows); ++i) {
-    if (!(choice.changes && rows[i].sign != ' ') && std::ranges::count(choice.old_lines, rows[i].old_line) == 0 &&
+    if ((!choice.changes || rows[i].sign == ' ') && std::ranges::count(choice.old_lines, rows[i].old_line) == 0 &&
         std::ranges::count(choice.new_lines, rows[i].new_line) == 0)
       continue;
     for (next = std::max(next, i - choice.context); next <= i + choice.context && next < std::ssize(rows); ++next) {
