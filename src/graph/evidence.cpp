@@ -21,8 +21,8 @@ constexpr size_t kFarFollowedLines = 24;
 
 /// A rough sum of the evidence, which only decides who is on the shortlist.
 double promise_of(const Candidate& candidate, int64_t fix_time) {
-  constexpr std::array<double, kRoles> kRoleWeights{4, 3, 1, 1.5, 2, 1.5, 2, 4, 1, 0.7, 0.7, 0.5, 1, 1};
-  constexpr std::array<double, kTermUseNames.size()> kTermWeights{1, 1, 0.7, 1.2, 0.4, 0.4};
+  constexpr std::array<double, kRoles> kRoleWeights{4, 3, 1, 1.5, 2, 1.5, 2, 4, 1, 0.7, 0.7, 0.5, 1, 1, 1.5, 0};
+  constexpr std::array<double, kTermUseNames.size()> kTermWeights{1, 1, 0.7, 1.2, 0.4, 0.4, 0.7};
   double sum = 0;
   for (size_t role = 0; role < kRoles; ++role) {
     const RoleShares& shares = candidate.roles[role];

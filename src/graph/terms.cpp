@@ -63,10 +63,29 @@ void Terms::add_changed(const Fix& fix) {
   }
 }
 
+void Terms::add_imported(const FixFile& file) {
+  const Side& added = file.delta->added();
+  for (size_t hunk = 0; hunk < std::min(file.delta->hunks().size(), kMost); ++hunk) {
+    const Definition* around = file.source.definition_at(file.delta->hunks()[hunk].old_start);
+    if (around == nullptr) continue;
+    std::bitset<kMost> used;
+    for (const Token token :
+         file.lines.tokens(around->first_line, std::min(around->last_line + 1, file.lines.size()))) {
+      if (const int index = find(token); index >= 0) used.set(index);
+    }
+    for (const Token token : added.lines.tokens(added.starts[hunk], added.starts[hunk + 1])) {
+      const int index = find(token);
+      if (index >= 0 && !used[index] && class_of(token) == TokenClass::kName && terms_[index].is(TermUse::kAdded))
+        add(token, TermUse::kImported);
+    }
+  }
+}
+
 Terms::Terms(const Fix& fix) {
   add_changed(fix);
   for (const Token name : fix.wording.code_names) add(name, TermUse::kNamed);
   for (const auto& file : fix.files) {
+    add_imported(*file);
     for (const Hunk& hunk : file->delta->hunks()) {
       if (const Definition* around = file->source.definition_at(hunk.old_start))
         add(name_token(around->name), TermUse::kFunction);

@@ -16,8 +16,10 @@ enum class TermUse {
   kNamed,     // The message names it.
   kAround,    // It stands right beside a change.
   kFunction,  // It is the name of a changed definition.
+  kImported,  // The fix adds it to a definition that did not use it.
 };
-constexpr std::array<std::string_view, 6> kTermUseNames{"removed", "added", "kept", "named", "around", "function"};
+constexpr std::array<std::string_view, 7> kTermUseNames{"removed", "added",    "kept",    "named",
+                                                        "around",  "function", "imported"};
 
 /// An identifier, a number or a word of a string that the fix is about.
 struct Term {
@@ -53,6 +55,7 @@ class Terms {
 
   void add(Token token, TermUse use);
   void add_changed(const Fix& fix);
+  void add_imported(const FixFile& file);
 
   std::vector<Term> terms_;
   std::array<uint16_t, 1U << (32 - kShift)> places_{};

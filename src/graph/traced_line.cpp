@@ -22,8 +22,9 @@ constexpr int kFunctionReach = 120;
 constexpr int kDefinitionLines = 40;
 constexpr int kRareTermLines = 12;
 constexpr int kMostTwins = 12;
+constexpr size_t kLongestLine = 200;
 
-constexpr std::array<float, kRoles> kRoleImportance{8, 5, 1.5F, 3, 1.5F, 2.5F, 2, 0.3F, 1.5F, 1, 1, 1.5F, 2, 2};
+constexpr std::array<float, kRoles> kRoleImportance{8, 5, 1.5F, 3, 1.5F, 2.5F, 2, 0.3F, 1.5F, 1, 1, 1.5F, 2, 2, 1, 2};
 
 /// Gives the lines of one file their roles.
 class Chooser {
@@ -253,6 +254,27 @@ class Chooser {
   std::map<int, TracedLine> marked_;
 };
 
+/// Weighs the chosen lines by the message, which tells the heart of a fix from what only comes with it.
+void mark_topical(const Wording& wording, std::vector<TracedLine>& lines) {
+  std::vector<std::vector<Token>> shared(lines.size());
+  std::map<Token, float> counts;
+  for (size_t i = 0; i < lines.size(); ++i) {
+    const std::string text = fmt::format("{} {}", lines[i].text().text().substr(0, kLongestLine),
+                                         lines[i].replacement.text().substr(0, kLongestLine));
+    std::ranges::copy_if(TokenSet(words_of(text)), std::back_inserter(shared[i]),
+                         [&](Token word) { return wording.words.contains(word); });
+    for (const Token word : shared[i]) ++counts[word];
+  }
+  for (size_t i = 0; i < lines.size(); ++i) {
+    if (!lines[i].file->lines.is_code(lines[i].line)) continue;
+    float sum = 0;
+    for (const Token word : shared[i])
+      sum += (wording.subject.contains(word) ? 1 : 0.25F) / std::sqrt(2 + counts[word]);
+    lines[i].roles[static_cast<size_t>(Role::kTopical)] = std::min(1.0F, sum * sum);
+    if (lines[i].is_key()) lines[i].roles[static_cast<size_t>(Role::kDecisive)] = std::min(1.0F, sum * sum);
+  }
+}
+
 }  // namespace
 
 Role TracedLine::main_role() const {
@@ -293,6 +315,8 @@ std::vector<TracedLine> choose_lines(const Fix& fix, const Terms& terms, std::ve
     notes.push_back(fmt::format("the fix is large, so only up to {} of its lines were traced", kMostLines));
   }
   keep_best(chosen, kMostLines, [](const TracedLine& line) { return line.importance(); });
+  mark_topical(fix.wording, chosen);
+  std::ranges::stable_sort(chosen, std::greater(), &TracedLine::importance);
   return chosen;
 }
 

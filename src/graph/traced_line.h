@@ -24,10 +24,12 @@ enum class Role {
   kTwin,        // It resembles a line that the fix adds.
   kProducer,    // It is the last line above a change to use a name that the change uses.
   kConsumer,    // It is the first such line below.
+  kTopical,     // It has words of the message that few other traced lines have.
+  kDecisive,    // The same for a line at a change.
 };
-constexpr std::array<std::string_view, 14> kRoleNames{"deleted", "anchor",  "signature", "shifted", "near",
-                                                      "flow",    "kindred", "function",  "use",     "definition",
-                                                      "caller",  "twin",    "producer",  "consumer"};
+constexpr std::array<std::string_view, 16> kRoleNames{
+    "deleted", "anchor",     "signature", "shifted", "near",     "flow",     "kindred", "function",
+    "use",     "definition", "caller",    "twin",    "producer", "consumer", "topical", "decisive"};
 constexpr size_t kRoles = kRoleNames.size();
 
 /// A line of the code just before the fix, and its chain.

@@ -27,6 +27,8 @@ constexpr std::array<std::string_view, kRoles> kRolePhrases{
     "a line like one that the fix adds",
     "the last use, above the fix, of a name that it uses",
     "the first use, below the fix, of a name that it uses",
+    "a line about what the fix's message describes",
+    "a line at the fix that its message describes",
 };
 
 std::string excerpt(LineText line) {
