@@ -7,6 +7,7 @@
 #include <set>
 
 #include "base/keep_best.h"
+#include "graph/topic.h"
 #include "history/line_match.h"
 
 namespace tracevic {
@@ -22,7 +23,6 @@ constexpr int kFunctionReach = 120;
 constexpr int kDefinitionLines = 40;
 constexpr int kRareTermLines = 12;
 constexpr int kMostTwins = 12;
-constexpr size_t kLongestLine = 200;
 
 constexpr std::array<float, kRoles> kRoleImportance{8, 5, 1.5F, 3, 1.5F, 2.5F, 2, 0.3F, 1.5F, 1, 1, 1.5F, 2, 2, 1, 2};
 
@@ -253,27 +253,6 @@ class Chooser {
   int first_hunk_;
   std::map<int, TracedLine> marked_;
 };
-
-/// Weighs the chosen lines by the message, which tells the heart of a fix from what only comes with it.
-void mark_topical(const Wording& wording, std::vector<TracedLine>& lines) {
-  std::vector<std::vector<Token>> shared(lines.size());
-  std::map<Token, float> counts;
-  for (size_t i = 0; i < lines.size(); ++i) {
-    const std::string text = fmt::format("{} {}", lines[i].text().text().substr(0, kLongestLine),
-                                         lines[i].replacement.text().substr(0, kLongestLine));
-    std::ranges::copy_if(TokenSet(words_of(text)), std::back_inserter(shared[i]),
-                         [&](Token word) { return wording.words.contains(word); });
-    for (const Token word : shared[i]) ++counts[word];
-  }
-  for (size_t i = 0; i < lines.size(); ++i) {
-    if (!lines[i].file->lines.is_code(lines[i].line)) continue;
-    float sum = 0;
-    for (const Token word : shared[i])
-      sum += (wording.subject.contains(word) ? 1 : 0.25F) / std::sqrt(2 + counts[word]);
-    lines[i].roles[static_cast<size_t>(Role::kTopical)] = std::min(1.0F, sum * sum);
-    if (lines[i].is_key()) lines[i].roles[static_cast<size_t>(Role::kDecisive)] = std::min(1.0F, sum * sum);
-  }
-}
 
 }  // namespace
 
