@@ -80,7 +80,7 @@ void add_shares(Table& table) {
       {"last", &RoleShares::last},     {"origin", &RoleShares::origin},   {"earlier", &RoleShares::earlier},
       {"edited", &RoleShares::edited}, {"carried", &RoleShares::carried}, {"born", &RoleShares::born}};
   for (size_t role = 0; role < kRoles; ++role) {
-    const std::string_view group = role <= static_cast<size_t>(Role::kShifted) ? "steps" : "wider";
+    const std::string_view group = group_of(static_cast<Role>(role), "steps");
     for (const auto& [name, share] : role_shares) {
       table.add(fmt::format("{}.{}_{}", group, kRoleNames[role], name),
                 [role, share = share](View v) { return stretched(v.candidate.roles[role].*share); });
@@ -92,7 +92,7 @@ void add_shares(Table& table) {
       {"local", &TermShares::local},     {"completes", &TermShares::completes}, {"unborn", &TermShares::unborn},
       {"existed", &TermShares::existed}};
   for (size_t use = 0; use < kTermUseNames.size(); ++use) {
-    const std::string_view group = use == static_cast<size_t>(TermUse::kNamed) ? "words" : "terms";
+    const std::string_view group = group_of(static_cast<TermUse>(use));
     for (const auto& [name, share] : term_shares) {
       table.add(fmt::format("{}.{}_{}", group, kTermUseNames[use], name),
                 [use, share = share](View v) { return stretched(v.candidate.terms[use].*share); });

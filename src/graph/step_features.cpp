@@ -25,7 +25,7 @@ FeatureTable<LineView> make_line_features() {
   using View = const LineView&;
   FeatureTable<LineView> table;
   for (size_t role = 0; role < kRoles; ++role) {
-    table.add(fmt::format("{}.is_{}", role <= static_cast<size_t>(Role::kShifted) ? "line" : "wider", kRoleNames[role]),
+    table.add(fmt::format("{}.is_{}", group_of(static_cast<Role>(role), "line"), kRoleNames[role]),
               [role](View v) { return stretched(v.line.roles[role]); });
   }
   table.add("line.importance", [](View v) { return 2 * v.line.importance() / v.evidence.lines.front().importance(); });
@@ -49,17 +49,15 @@ FeatureTable<LineView> make_line_features() {
   table.add("wider.in_other_file", [](View v) { return !v.line.file->delta; });
   table.add("terms.relevance", [](View v) { return stretched(v.line.relevance); });
   for (size_t use = 0; use < kTermUseNames.size(); ++use) {
-    table.add(
-        fmt::format("{}.holds_{}", use == static_cast<size_t>(TermUse::kNamed) ? "words" : "terms", kTermUseNames[use]),
-        [use](View v) {
-          float best = 0;
-          for (const Token token : v.line.text().tokens()) {
-            const int term = v.evidence.terms.find(token);
-            if (term >= 0 && v.evidence.terms.all()[term].uses[use])
-              best = std::max(best, v.evidence.terms.all()[term].weight());
-          }
-          return stretched(best);
-        });
+    table.add(fmt::format("{}.holds_{}", group_of(static_cast<TermUse>(use)), kTermUseNames[use]), [use](View v) {
+      float best = 0;
+      for (const Token token : v.line.text().tokens()) {
+        const int term = v.evidence.terms.find(token);
+        if (term >= 0 && v.evidence.terms.all()[term].uses[use])
+          best = std::max(best, v.evidence.terms.all()[term].weight());
+      }
+      return stretched(best);
+    });
   }
   table.add("words.in_subject", [](View v) {  // The number of its words that the fix's subject has.
     const TokenSet words(words_of(v.line.text().text().substr(0, 200)));

@@ -22,6 +22,14 @@ struct LinkView {
 const FeatureTable<LineView>& line_features();
 const FeatureTable<LinkView>& link_features();
 
+/// The group of the features that rest on a role or on a use of terms. `of_paper` is that of the lines at the fix.
+inline std::string_view group_of(Role role, std::string_view of_paper) {
+  return role <= Role::kShifted ? of_paper : role >= Role::kTopical ? "words" : "wider";
+}
+inline std::string_view group_of(TermUse use) {
+  return use == TermUse::kNamed ? "words" : "terms";
+}
+
 /// The hunk that holds a step's line; an empty one if the line is untouched.
 Hunk hunk_of(const Step& step);
 /// The share of the line's names that stand in no line that the commit removed from the file. Near 0, the operation
