@@ -40,11 +40,11 @@ class Library : public testing::Test {
     ASSERT_EQ(found.ranking.size(), 2);
     for (size_t i = 0; i < found.ranking.size(); ++i) {
       const auto& entry = expected["ranking"][i];
-      EXPECT_EQ(found.ranking[i].commit, entry["commit"]);
-      EXPECT_EQ(found.ranking[i].probability, entry["probability"]);
-      EXPECT_EQ(found.ranking[i].subject, entry["subject"]);
-      EXPECT_EQ(found.ranking[i].date, entry["date"]);
-      EXPECT_EQ(found.ranking[i].evidence.at(0), entry["evidence"][0]["text"]);
+      EXPECT_EQ(entry["commit"], found.ranking[i].commit);
+      EXPECT_EQ(entry["probability"], found.ranking[i].probability);
+      EXPECT_EQ(entry["subject"], found.ranking[i].subject);
+      EXPECT_EQ(entry["date"], found.ranking[i].date);
+      EXPECT_EQ(entry["evidence"][0]["text"], found.ranking[i].evidence.at(0));
     }
     EXPECT_EQ(nlohmann::json(found.selected), expected["selected"]);
     const auto& line = expected["root_cause_lines"][0];

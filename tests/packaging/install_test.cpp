@@ -19,6 +19,8 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::StartsWith;
 
+constexpr const char* kBuiltProgram = TRACEVIC_BUILD_DIR "/tracevic";
+
 std::string output_of(const std::vector<std::string>& command, const Environment& extra = {},
                       const fs::path& folder = {}) {
   const ProgramRun run = run_program(command, extra, folder);
@@ -70,7 +72,7 @@ class Installed : public testing::Test {
 };
 
 TEST_F(Installed, AnswersAsTheBuiltProgramDoesAndAsAGitCommand) {
-  const std::string expected = output_of({TRACEVIC_BUILD_DIR "/tracevic", "find", "HEAD", "-C", demo});
+  const std::string expected = output_of({kBuiltProgram, "find", "HEAD", "-C", demo});
   EXPECT_THAT(expected, HasSubstr("Fixes: "));
   EXPECT_EQ(output_of({program, "find", "HEAD"}, {}, demo), expected);
   const Environment path{{"PATH", (prefix / "bin").string() + ":" + std::getenv("PATH")}};
@@ -89,7 +91,7 @@ TEST_F(Installed, BringsItsUncommonLibrariesWithTheirNotices) {
 }
 
 TEST_F(Installed, NeverLooksForLibrariesInTheCurrentFolder) {
-  for (const std::string& file : {program, std::string(TRACEVIC_BUILD_DIR "/tracevic")})
+  for (const std::string& file : {program, std::string(kBuiltProgram)})
     EXPECT_THAT(output_of({"objdump", "-p", file}), testing::ContainsRegex("R(UN)?PATH +[$/][^:\n]*(:[$/][^:\n]*)*\n"));
 }
 
