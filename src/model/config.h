@@ -28,7 +28,7 @@ struct NetworkConfig {
   } lines;
 
   struct {
-    int members = 3, top_lines = 0, width = 64, layers = 2, heads = 4, feed_forward = 80;
+    int members = 5, top_lines = 0, width = 64, layers = 2, heads = 4, feed_forward = 80;
     int table_width = 80, table_layers = 2, table_bins = 16, link_width = 32;
   } commits;
 

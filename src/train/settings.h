@@ -19,7 +19,7 @@ struct Settings {
     float line_pointwise = 1;
   };
   struct Sampling {
-    int project_cap = 0;
+    int project_cap = 3000;
     float old_weight = 1, old_days = 1825;
     std::vector<std::string> exclude_projects;
   };
