@@ -14,9 +14,9 @@ bool is_constant(std::string_view name) {
   return (name.size() > 2 && is_capitals(name)) || is_one_of(name, "true", "false", "nullptr");
 }
 
-const Node& unwrapped(const Node& node) {
-  const Node* inner = &node;
-  while (inner->role == Role::kWrapper && inner->size > 1) inner = inner->last_child();
+const SyntaxNode& unwrapped(const SyntaxNode& node) {
+  const SyntaxNode* inner = &node;
+  while (inner->role == SyntaxRole::kWrapper && inner->size > 1) inner = inner->last_child();
   return *inner;
 }
 
@@ -46,102 +46,103 @@ int Paths::target(int pointer) {
 }
 
 /// The path that `node` names, if any. With `read_parts`, reads what is no part of the path, such as an index.
-int AccessReader::path_of(const Node& node, bool read_parts) {
-  const Node& inner = unwrapped(node);
-  const Node* operand = inner.first_child();
-  if (inner.role == Role::kName) {
+int AccessReader::path_of(const SyntaxNode& node, bool read_parts) {
+  const SyntaxNode& inner = unwrapped(node);
+  const SyntaxNode* operand = inner.first_child();
+  if (inner.role == SyntaxRole::kName) {
     const std::string_view name = pieces_[inner.first].text;
     return is_constant(name) ? Paths::kNone : paths_.variable(name);
   }
-  const bool dereference = inner.role == Role::kPointer && pieces_[inner.first].is('*');
-  const bool extends = dereference || inner.role == Role::kMember || inner.role == Role::kSubscript;
+  const bool dereference = inner.role == SyntaxRole::kPointer && pieces_[inner.first].is('*');
+  const bool extends = dereference || inner.role == SyntaxRole::kMember || inner.role == SyntaxRole::kSubscript;
   if (operand == nullptr || !extends) {
     if (read_parts) read(inner);
     return Paths::kNone;
   }
-  if (inner.role == Role::kMember && operand->role == Role::kThis) return paths_.variable(pieces_[inner.last].text);
+  if (inner.role == SyntaxRole::kMember && operand->role == SyntaxRole::kThis)
+    return paths_.variable(pieces_[inner.last].text);
   const int base = path_of(*operand, read_parts);
-  if (inner.role == Role::kSubscript && read_parts) read(*inner.last_child());
+  if (inner.role == SyntaxRole::kSubscript && read_parts) read(*inner.last_child());
   if (base == Paths::kNone) return base;
   if (dereference) return paths_.target(base);
-  if (inner.role == Role::kSubscript) return paths_.element(base);
+  if (inner.role == SyntaxRole::kSubscript) return paths_.element(base);
   return paths_.member(base, pieces_[operand->last + 1].text, pieces_[inner.last].text);
 }
 
-void AccessReader::write(const Node& target, Mode mode) {
+void AccessReader::write(const SyntaxNode& target, Mode mode) {
   const int path = path_of(target, true);
   if (path == Paths::kNone) return;
   if (paths_.base(path) != Paths::kNone) accesses_.push_back({paths_.base(path), Mode::kThrough});
   accesses_.push_back({path, paths_.is_many(path) ? Mode::kMayWrite : mode});
 }
 
-void AccessReader::read(const Node& node) {
-  const Node* operand = node.first_child();
+void AccessReader::read(const SyntaxNode& node) {
+  const SyntaxNode* operand = node.first_child();
   const auto note = [&](int path) {
     if (path != Paths::kNone) accesses_.push_back({path, Mode::kRead});
   };
-  if (node.role == Role::kName) return note(path_of(node, true));
+  if (node.role == SyntaxRole::kName) return note(path_of(node, true));
   if (operand == nullptr) return;
   switch (node.role) {
-    case Role::kPointer:
+    case SyntaxRole::kPointer:
       if (!pieces_[node.first].is('*')) break;
       [[fallthrough]];
-    case Role::kMember:
-    case Role::kSubscript:
+    case SyntaxRole::kMember:
+    case SyntaxRole::kSubscript:
       return note(path_of(node, true));
-    case Role::kAssignment:
+    case SyntaxRole::kAssignment:
       if (!pieces_[operand->last + 1].is('=')) note(path_of(*operand, false));
       write(*operand, Mode::kWrite);
       return read(*node.last_child());
-    case Role::kUpdate:
+    case SyntaxRole::kUpdate:
       note(path_of(*operand, false));
       return write(*operand, Mode::kWrite);
-    case Role::kCall:
+    case SyntaxRole::kCall:
       return read_call(node);
-    case Role::kDeclaration:
-      for (const Node& child : node) {
-        if (child.field == Field::kDeclarator) declare(child);
-        if (child.field == Field::kValue) read(child);
+    case SyntaxRole::kDeclaration:
+      for (const SyntaxNode& child : node) {
+        if (child.field == SyntaxField::kDeclarator) declare(child);
+        if (child.field == SyntaxField::kValue) read(child);
       }
       return;
     default:
       break;
   }
-  for (const Node& child : node) read(child);
+  for (const SyntaxNode& child : node) read(child);
 }
 
-void AccessReader::read_call(const Node& call) {
-  const Node& callee = *call.first_child();
-  if (callee.role == Role::kMember) {
+void AccessReader::read_call(const SyntaxNode& call) {
+  const SyntaxNode& callee = *call.first_child();
+  if (callee.role == SyntaxRole::kMember) {
     read(*callee.first_child());
-  } else if (callee.role != Role::kName) {
+  } else if (callee.role != SyntaxRole::kName) {
     read(callee);
   }
-  for (const Node& argument : *call.last_child()) {
+  for (const SyntaxNode& argument : *call.last_child()) {
     read(argument);
-    const Node& inner = unwrapped(argument);
-    if (inner.role != Role::kPointer || !pieces_[inner.first].is('&')) continue;
+    const SyntaxNode& inner = unwrapped(argument);
+    if (inner.role != SyntaxRole::kPointer || !pieces_[inner.first].is('&')) continue;
     if (const int path = path_of(*inner.first_child(), false); path != Paths::kNone) {
       accesses_.push_back({path, Mode::kMayWrite});
     }
   }
 }
 
-void AccessReader::declare(const Node& declarator) {
-  if (declarator.role == Role::kName && pieces_[declarator.first].text == "_") return;  // A placeholder.
-  if (declarator.role == Role::kName) {
+void AccessReader::declare(const SyntaxNode& declarator) {
+  if (declarator.role == SyntaxRole::kName && pieces_[declarator.first].text == "_") return;  // A placeholder.
+  if (declarator.role == SyntaxRole::kName) {
     accesses_.push_back({paths_.variable(pieces_[declarator.first].text), Mode::kWrite});
     return;
   }
-  const bool has_inner = declarator.child(Field::kDeclarator) != nullptr;
-  for (const Node& child : declarator) {
-    if (child.field == Field::kValue) {
+  const bool has_inner = declarator.child(SyntaxField::kDeclarator) != nullptr;
+  for (const SyntaxNode& child : declarator) {
+    if (child.field == SyntaxField::kValue) {
       read(child);
-    } else if (child.field == Field::kDeclarator || !has_inner) {
+    } else if (child.field == SyntaxField::kDeclarator || !has_inner) {
       declare(child);
     } else {
       // `Lock lock(mutex);` parses as a prototype, whose parameter types are then really variables.
-      for (const Node& parameter : child) {
+      for (const SyntaxNode& parameter : child) {
         const Piece& piece = pieces_[parameter.first];
         if (parameter.first == parameter.last && piece.is_name() && !is_constant(piece.text)) {
           accesses_.push_back({paths_.variable(piece.text), Mode::kRead});
@@ -151,17 +152,17 @@ void AccessReader::declare(const Node& declarator) {
   }
 }
 
-void AccessReader::read_iterator(const Node& condition) {
-  const Node* call = condition.first_child();
-  if (call == nullptr || call->role != Role::kCall) return;
-  for (const Node& argument : *call->last_child()) {
-    if (argument.role == Role::kName) write(argument, Mode::kMayWrite);
+void AccessReader::read_iterator(const SyntaxNode& condition) {
+  const SyntaxNode* call = condition.first_child();
+  if (call == nullptr || call->role != SyntaxRole::kCall) return;
+  for (const SyntaxNode& argument : *call->last_child()) {
+    if (argument.role == SyntaxRole::kName) write(argument, Mode::kMayWrite);
   }
 }
 
-void AccessReader::read_effect(const Node& call) {
-  const Node& callee = *call.first_child();
-  if (callee.role != Role::kMember || !pieces_[callee.first_child()->last + 1].is('.')) return;
+void AccessReader::read_effect(const SyntaxNode& call) {
+  const SyntaxNode& callee = *call.first_child();
+  if (callee.role != SyntaxRole::kMember || !pieces_[callee.first_child()->last + 1].is('.')) return;
   if (const int path = path_of(*callee.first_child(), false); path != Paths::kNone) {
     accesses_.push_back({path, Mode::kMayWrite});
   }

@@ -61,18 +61,18 @@ class AccessReader {
   AccessReader(std::span<const Piece> pieces, Paths& paths, std::vector<Access>& accesses)
       : pieces_(pieces), paths_(paths), accesses_(accesses) {}
 
-  void read(const Node& node);
+  void read(const SyntaxNode& node);
   /// The names that a declarator declares.
-  void declare(const Node& declarator);
+  void declare(const SyntaxNode& declarator);
   /// A loop macro may set any variable that it is given.
-  void read_iterator(const Node& condition);
+  void read_iterator(const SyntaxNode& condition);
   /// A method whose result is dropped is called for its effect on its object.
-  void read_effect(const Node& call);
+  void read_effect(const SyntaxNode& call);
 
  private:
-  int path_of(const Node& node, bool read_parts);
-  void write(const Node& target, Access::Mode mode);
-  void read_call(const Node& call);
+  int path_of(const SyntaxNode& node, bool read_parts);
+  void write(const SyntaxNode& target, Access::Mode mode);
+  void read_call(const SyntaxNode& call);
 
   std::span<const Piece> pieces_;
   Paths& paths_;

@@ -8,6 +8,6 @@
 namespace tracevic {
 
 /// Writes the statements of a function's body, with their control edges and accesses. `root` was parsed from `pieces`.
-void add_control_flow(const Node& root, std::span<const Piece> pieces, FlowWriter& flow, Draft& draft);
+void add_control_flow(const SyntaxNode& root, std::span<const Piece> pieces, FlowWriter& flow, Draft& draft);
 
 }  // namespace tracevic

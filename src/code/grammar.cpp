@@ -8,8 +8,8 @@ Grammar::Grammar(const TSLanguage* language, std::span<const NodeRole> roles, st
                  Dialect dialect)
     : language_(language),
       dialect_(dialect),
-      roles_(ts_language_symbol_count(language), Role::kOther),
-      fields_(ts_language_field_count(language) + 1, Field::kNone) {
+      roles_(ts_language_symbol_count(language), SyntaxRole::kOther),
+      fields_(ts_language_field_count(language) + 1, SyntaxField::kNone) {
   // Both look-ups answer 0 for a name that the grammar lacks.
   for (const auto& [type, role] : roles) {
     if (const TSSymbol symbol = ts_language_symbol_for_name(language, type.data(), type.size(), true)) {

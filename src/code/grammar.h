@@ -10,7 +10,7 @@ struct TSLanguage;
 namespace tracevic {
 
 /// What a syntax node means to control and data flow, whatever its grammar calls it.
-enum class Role : uint8_t {
+enum class SyntaxRole : uint8_t {
   kOther,
   kBlock,
   kIf,
@@ -45,16 +45,16 @@ enum class Role : uint8_t {
 };
 
 /// What a syntax node is to its parent.
-enum class Field : uint8_t { kNone, kCondition, kBody, kAlternative, kType, kDeclarator, kValue, kLabel };
+enum class SyntaxField : uint8_t { kNone, kCondition, kBody, kAlternative, kType, kDeclarator, kValue, kLabel };
 
 struct NodeRole {
   std::string_view type;
-  Role role;
+  SyntaxRole role;
 };
 
 struct FieldRole {
   std::string_view name;
-  Field field;
+  SyntaxField field;
 };
 
 /// What the rewrites must know of a language.
@@ -70,14 +70,14 @@ class Grammar {
 
   const TSLanguage* language() const { return language_; }
   Dialect dialect() const { return dialect_; }
-  Role role(uint16_t symbol) const { return symbol < roles_.size() ? roles_[symbol] : Role::kOther; }
-  Field field(uint16_t id) const { return fields_[id]; }
+  SyntaxRole role(uint16_t symbol) const { return symbol < roles_.size() ? roles_[symbol] : SyntaxRole::kOther; }
+  SyntaxField field(uint16_t id) const { return fields_[id]; }
 
  private:
   const TSLanguage* language_;
   Dialect dialect_;
-  std::vector<Role> roles_;
-  std::vector<Field> fields_;
+  std::vector<SyntaxRole> roles_;
+  std::vector<SyntaxField> fields_;
 };
 
 }  // namespace tracevic

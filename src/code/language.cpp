@@ -10,7 +10,7 @@ extern "C" const TSLanguage* tree_sitter_cpp();
 namespace tracevic {
 namespace {
 
-using enum Role;
+using enum SyntaxRole;
 
 // The C++ grammar extends the C one, so they share these tables. A name that a grammar lacks is passed over.
 constexpr NodeRole kCFamilyRoles[] = {
@@ -58,12 +58,12 @@ constexpr NodeRole kCFamilyRoles[] = {
 };
 
 constexpr FieldRole kCFamilyFields[] = {
-    {"condition", Field::kCondition}, {"consequence", Field::kBody},
-    {"body", Field::kBody},           {"alternative", Field::kAlternative},
-    {"type", Field::kType},           {"declarator", Field::kDeclarator},
-    {"value", Field::kValue},         {"right", Field::kValue},
-    {"default_value", Field::kValue}, {"size", Field::kValue},
-    {"label", Field::kLabel},
+    {"condition", SyntaxField::kCondition}, {"consequence", SyntaxField::kBody},
+    {"body", SyntaxField::kBody},           {"alternative", SyntaxField::kAlternative},
+    {"type", SyntaxField::kType},           {"declarator", SyntaxField::kDeclarator},
+    {"value", SyntaxField::kValue},         {"right", SyntaxField::kValue},
+    {"default_value", SyntaxField::kValue}, {"size", SyntaxField::kValue},
+    {"label", SyntaxField::kLabel},
 };
 
 const Grammar& c_grammar() {

@@ -74,18 +74,18 @@ uint32_t first_error_offset(TSNode node) {
   return ts_node_start_byte(node);
 }
 
-std::vector<Node> flatten(TSNode root, const Grammar& grammar, const std::vector<int>& piece_at) {
+std::vector<SyntaxNode> flatten(TSNode root, const Grammar& grammar, const std::vector<int>& piece_at) {
   TSTreeCursor cursor = ts_tree_cursor_new(root);
   const std::unique_ptr<TSTreeCursor, decltype(&ts_tree_cursor_delete)> owner(&cursor, ts_tree_cursor_delete);
-  std::vector<Node> nodes;
+  std::vector<SyntaxNode> nodes;
   std::vector<size_t> open;
   while (true) {
     const TSNode node = ts_tree_cursor_current_node(&cursor);
     if (ts_node_is_named(node)) {
-      const Role role = grammar.role(ts_node_symbol(node));
-      const Field field = grammar.field(ts_tree_cursor_current_field_id(&cursor));
+      const SyntaxRole role = grammar.role(ts_node_symbol(node));
+      const SyntaxField field = grammar.field(ts_tree_cursor_current_field_id(&cursor));
       nodes.push_back({role, field, 1, piece_at[ts_node_start_byte(node)], piece_at[ts_node_end_byte(node) - 1]});
-      if (role != Role::kOpaque && field != Field::kType && ts_tree_cursor_goto_first_child(&cursor)) {
+      if (role != SyntaxRole::kOpaque && field != SyntaxField::kType && ts_tree_cursor_goto_first_child(&cursor)) {
         if (open.size() == kDeepestSyntax) throw LimitReached("the syntax nests too deep");
         open.push_back(nodes.size() - 1);
         continue;
@@ -101,14 +101,14 @@ std::vector<Node> flatten(TSNode root, const Grammar& grammar, const std::vector
 
 }  // namespace
 
-const Node* Node::last_child() const {
-  const Node* found = nullptr;
-  for (const Node& each : *this) found = &each;
+const SyntaxNode* SyntaxNode::last_child() const {
+  const SyntaxNode* found = nullptr;
+  for (const SyntaxNode& each : *this) found = &each;
   return found;
 }
 
-const Node* Node::child(Field wanted) const {
-  for (const Node& each : *this) {
+const SyntaxNode* SyntaxNode::child(SyntaxField wanted) const {
+  for (const SyntaxNode& each : *this) {
     if (each.field == wanted) return &each;
   }
   return nullptr;

@@ -10,7 +10,7 @@ namespace tracevic {
 namespace {
 
 using View = const CandidateView&;
-using Table = FeatureTable<CandidateView>;
+using Table = FeatureList<CandidateView>;
 
 /// Kinds of commit, and the words that suggest each.
 const std::vector<std::pair<std::string_view, std::string_view>> kCandidateCues{
@@ -266,9 +266,9 @@ void add_commit(Table& table) {
   }
 }
 
-FeatureTable<Evidence> make_fix_features() {
+FeatureList<Evidence> make_fix_features() {
   using Fixed = const Evidence&;
-  FeatureTable<Evidence> table;
+  FeatureList<Evidence> table;
   const auto sum_over_files = [](Fixed evidence, const auto& measure) {
     double sum = 0;
     for (const auto& file : evidence.fix.files) sum += file->delta ? measure(*file) : 0;
@@ -321,7 +321,7 @@ FeatureTable<Evidence> make_fix_features() {
 
 }  // namespace
 
-const FeatureTable<CandidateView>& candidate_features() {
+const FeatureList<CandidateView>& candidate_features() {
   static const Table table = [] {
     Table made;
     add_shares(made);
@@ -333,8 +333,8 @@ const FeatureTable<CandidateView>& candidate_features() {
   return table;
 }
 
-const FeatureTable<Evidence>& fix_features() {
-  static const FeatureTable<Evidence> table = make_fix_features();
+const FeatureList<Evidence>& fix_features() {
+  static const FeatureList<Evidence> table = make_fix_features();
   return table;
 }
 

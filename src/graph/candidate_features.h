@@ -11,7 +11,7 @@ struct CandidateView {
   const Candidate& candidate;
 };
 
-const FeatureTable<CandidateView>& candidate_features();
-const FeatureTable<Evidence>& fix_features();
+const FeatureList<CandidateView>& candidate_features();
+const FeatureList<Evidence>& fix_features();
 
 }  // namespace tracevic

@@ -13,7 +13,7 @@ namespace tracevic {
 /// The features of one kind of thing, each with its name and its computation from a `View` of that thing.
 /// A stored model finds its inputs by name, so a name keeps its meaning: a new meaning takes a new name.
 template <class View>
-class FeatureTable {
+class FeatureList {
  public:
   void add(std::string name, std::function<double(const View&)> compute) {
     names_.push_back(std::move(name));

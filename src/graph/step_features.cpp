@@ -21,9 +21,9 @@ std::vector<Token> taken_by(const Step& step) {
   return only_carries(step.kind) ? std::vector<Token>() : tokens_missing(step.before.tokens(), step.after.tokens());
 }
 
-FeatureTable<LineView> make_line_features() {
+FeatureList<LineView> make_line_features() {
   using View = const LineView&;
-  FeatureTable<LineView> table;
+  FeatureList<LineView> table;
   for (size_t role = 0; role < kRoles; ++role) {
     table.add(fmt::format("{}.is_{}", group_of(static_cast<Role>(role), "line"), kRoleNames[role]),
               [role](View v) { return stretched(v.line.roles[role]); });
@@ -67,9 +67,9 @@ FeatureTable<LineView> make_line_features() {
   return table;
 }
 
-FeatureTable<LinkView> make_link_features() {
+FeatureList<LinkView> make_link_features() {
   using View = const LinkView&;
-  FeatureTable<LinkView> table;
+  FeatureList<LinkView> table;
   table.add("chain.position", [](View v) { return scaled(3 * v.index); });
   table.add("chain.remaining", [](View v) { return scaled(3 * (v.line.chain.steps.size() - 1 - v.index)); });
   for (int kind = 0; kind <= static_cast<int>(StepKind::kCopied); ++kind) {
@@ -124,13 +124,13 @@ double novelty_of(const Step& step) {
   return names > 0 ? fresh / names : 0.5;
 }
 
-const FeatureTable<LineView>& line_features() {
-  static const FeatureTable<LineView> table = make_line_features();
+const FeatureList<LineView>& line_features() {
+  static const FeatureList<LineView> table = make_line_features();
   return table;
 }
 
-const FeatureTable<LinkView>& link_features() {
-  static const FeatureTable<LinkView> table = make_link_features();
+const FeatureList<LinkView>& link_features() {
+  static const FeatureList<LinkView> table = make_link_features();
   return table;
 }
 

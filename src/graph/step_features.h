@@ -19,8 +19,8 @@ struct LinkView {
   const Step& step() const { return line.chain.steps[index]; }
 };
 
-const FeatureTable<LineView>& line_features();
-const FeatureTable<LinkView>& link_features();
+const FeatureList<LineView>& line_features();
+const FeatureList<LinkView>& link_features();
 
 /// The group of the features that rest on a role or on a use of terms. `of_paper` is that of the lines at the fix.
 inline std::string_view group_of(Role role, std::string_view of_paper) {

@@ -34,10 +34,10 @@ struct NodeView {
   bool is_before;
 };
 
-const FeatureTable<NodeView>& node_features() {
-  static const FeatureTable<NodeView> table = [] {
+const FeatureList<NodeView>& node_features() {
+  static const FeatureList<NodeView> table = [] {
     using View = const NodeView&;
-    FeatureTable<NodeView> made;
+    FeatureList<NodeView> made;
     int kind = 0;
     for (const char* name : {"signature", "declaration", "assignment", "call", "condition", "loop", "switch", "label",
                              "return", "jump", "directive"}) {
