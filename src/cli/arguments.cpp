@@ -32,7 +32,7 @@ void declare_repository(Command& command, std::string& repository) {
 }
 
 void FixArguments::declare(Command& command) {
-  command.texts("FIX", "", fix, "The commit that fixed the flaw; several are one fix in parts", Presence::kRequired);
+  command.texts("FIX", "", fix, "The commit that fixed the flaw; several are one fix in parts", Need::kRequired);
   declare_repository(command, repository);
 }
 

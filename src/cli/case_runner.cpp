@@ -1,7 +1,6 @@
 #include "cli/case_runner.h"
 
 #include <atomic>
-#include <cstdlib>
 #include <map>
 
 #include "base/error.h"
@@ -21,8 +20,8 @@ struct Project {
 }  // namespace
 
 void CaseArguments::declare(Command& command) {
-  command.text("CASES", "", cases, "A file of cases: JSON lines, a JSON array or CSV", Presence::kRequired)
-      .text("--repos", "DIR", repos, "The folder that holds each case's repository", Presence::kRequired);
+  command.text("CASES", "", cases, "A file of cases: JSON lines, a JSON array or CSV", Need::kRequired)
+      .text("--repos", "DIR", repos, "The folder that holds each case's repository", Need::kRequired);
 }
 
 std::vector<Case> CaseArguments::read() const {
@@ -35,8 +34,6 @@ std::vector<Case> CaseArguments::read() const {
 size_t run_cases(Session& session, std::span<const Case> cases, const std::filesystem::path& repos,
                  const std::function<Finish(const Case&, History&, const std::vector<ObjectId>& fix)>& work,
                  const std::function<void(const Case&, const std::string& error)>& fail) {
-  // These, as set in a git hook, would send every case to the hook's repository.
-  for (const char* name : {"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"}) unsetenv(name);
   std::map<std::string, Project> projects;
   for (const Case& one : cases) ++projects[one.repo].cases;
   size_t failed = 0;

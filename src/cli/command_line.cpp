@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "cli/console.h"
+#include "cli/environment.h"
 #include "rank/find.h"
 
 namespace tracevic {
@@ -41,16 +42,16 @@ Usage usage_of(const CLI::App& app) {
 }  // namespace
 
 Command& Command::text(const std::string& name, const std::string& hint, std::string& value, const std::string& help,
-                       Presence presence) {
-  app_.add_option(name, value, help)->type_name(hint)->required(presence == Presence::kRequired);
+                       Need need) {
+  app_.add_option(name, value, help)->type_name(hint)->required(need == Need::kRequired);
   return *this;
 }
 
 Command& Command::texts(const std::string& name, const std::string& hint, std::vector<std::string>& values,
-                        const std::string& help, Presence presence) {
+                        const std::string& help, Need need) {
   app_.add_option(name, values, help)
       ->type_name(hint)
-      ->required(presence == Presence::kRequired)
+      ->required(need == Need::kRequired)
       ->allow_extra_args(name[0] != '-');
   return *this;
 }
@@ -109,7 +110,12 @@ int CommandLine::run(int count, const char* const* arguments) {
     throw Misuse(error.what(), "see `tracevic " + (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help`");
   }
   for (const auto& [command, action] : commands_) {
-    if (command->parsed()) return action();
+    if (!command->parsed()) continue;
+    for (const char* name : {"-C", "--repos"}) {
+      const CLI::Option* place = command->get_option_no_throw(name);
+      if (place != nullptr && place->count() > 0) forget_inherited_repository();
+    }
+    return action();
   }
   throw Misuse("no command was given", "try `tracevic find FIX`, or see `tracevic --help`");
 }

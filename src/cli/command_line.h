@@ -15,7 +15,7 @@ class App;
 
 namespace tracevic {
 
-enum class Presence { kOptional, kRequired };
+enum class Need { kOptional, kRequired };
 
 /// Declares one command's arguments. A name without a dash is positional. `hint` names the value in the help.
 class Command {
@@ -23,9 +23,9 @@ class Command {
   explicit Command(CLI::App& app) : app_(app) {}
 
   Command& text(const std::string& name, const std::string& hint, std::string& value, const std::string& help,
-                Presence presence = Presence::kOptional);
+                Need need = Need::kOptional);
   Command& texts(const std::string& name, const std::string& hint, std::vector<std::string>& values,
-                 const std::string& help, Presence presence = Presence::kOptional);
+                 const std::string& help, Need need = Need::kOptional);
   Command& choice(const std::string& name, std::string& value, const std::vector<std::string>& choices,
                   const std::string& help);
   Command& number(const std::string& name, int& value, int least, int most, const std::string& help);

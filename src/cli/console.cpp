@@ -1,15 +1,18 @@
 #include "cli/console.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include <cerrno>
 #include <chrono>
+#include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
 
 #include "base/error.h"
+#include "cli/signals.h"
 #include "report/printable.h"
 
 namespace tracevic {
@@ -46,15 +49,24 @@ Bar& bar() {
 
 }  // namespace
 
+void hold_standard_streams() {
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);  // It gets the lowest free number.
+  }
+}
+
 void print(std::string_view text) {
+  end_if_signalled();
   const std::lock_guard lock(bar().mutex);
   if (bar().is_shown && isatty(STDOUT_FILENO) == 1) bar().wipe();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
+    if (errno == EPIPE) end_by_signal(SIGPIPE);
     throw Error("cannot write the output: " + std::generic_category().message(errno));
   }
 }
 
 void warn(std::string_view message) {
+  end_if_signalled();
   const std::lock_guard lock(bar().mutex);
   bar().wipe();
   std::fputs(("tracevic: " + printable(message) + "\n").c_str(), stderr);

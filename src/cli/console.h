@@ -1,6 +1,6 @@
 #pragma once
 
-// All that the program writes to its standard streams, and all that it reads from its environment.
+// All that the program writes to its standard streams, and the settings that it reads from its environment.
 
 #include <filesystem>
 #include <string_view>
@@ -9,7 +9,10 @@
 
 namespace tracevic {
 
-/// Writes to standard output. Throws Error if that fails, as on a full disk.
+/// Fills any of the three that the caller closed, so that no file or pipe of ours takes its number and its output.
+void hold_standard_streams();
+
+/// Writes to standard output. Throws Error if that fails, as on a full disk; a closed pipe ends the program quietly.
 void print(std::string_view text);
 /// Writes one line to standard error, made safe for a terminal.
 void warn(std::string_view message);

@@ -84,8 +84,8 @@ struct EvalCommand {
 void add_eval_command(CommandLine& line) {
   const auto eval = std::make_shared<EvalCommand>();
   line.add("eval", "Score results against labelled cases, several side by side", [eval] { return eval->run(); })
-      .text("CASES", "", eval->case_file, "A file of cases, each with its `inducing` commits", Presence::kRequired)
-      .texts("RESULTS", "", eval->result_files, "Files that `batch` or pyszz wrote", Presence::kRequired)
+      .text("CASES", "", eval->case_file, "A file of cases, each with its `inducing` commits", Need::kRequired)
+      .texts("RESULTS", "", eval->result_files, "Files that `batch` or pyszz wrote", Need::kRequired)
       .choice("--format", eval->format, {"text", "json"}, "The form of the output (default: text)")
       .flag("--by-repo", eval->by_repo, "Score each repository apart")
       .flag("--count-rejected", eval->options.counts_rejected, "Count the cases' `rejected` commits as true too")

@@ -49,7 +49,7 @@ void add_extract_command(CommandLine& line) {
   Command command =
       line.add("extract", "Write the graphs of labelled cases for tracevic-train", run_in_session(extract));
   extract->input.declare(command);
-  command.text("-o,--output", "FILE", extract->output, "The graph file to write", Presence::kRequired);
+  command.text("-o,--output", "FILE", extract->output, "The graph file to write", Need::kRequired);
   extract->running.declare(command);
   command.examples({"tracevic extract train.jsonl --repos ~/corpus -o train.graphs"});
 }

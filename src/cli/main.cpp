@@ -1,11 +1,12 @@
 // The one place where errors become a message, a hint and an exit status.
 
-#include <cstdlib>
 #include <new>
 
 #include "base/error.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "cli/environment.h"
+#include "cli/signals.h"
 
 namespace {
 
@@ -21,13 +22,15 @@ int report(const tracevic::Error& error, int status) {
 
 int main(int count, char** arguments) {
   using namespace tracevic;
-  // These would change what a path means to the git processes that we start.
-  for (const char* name : {"GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_FLUSH"})
-    unsetenv(name);
   try {
+    hold_standard_streams();
+    prepare_git_environment();
+    watch_signals();
     CommandLine line;
     add_commands(line);
-    return line.run(count, arguments);
+    const int status = line.run(count, arguments);
+    end_if_signalled();
+    return status;
   } catch (const Misuse& error) {
     return report(error, kMisuse);
   } catch (const Error& error) {

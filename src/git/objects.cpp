@@ -1,6 +1,7 @@
 #include "git/objects.h"
 
 #include <fmt/core.h>
+#include <iconv.h>
 
 #include <algorithm>
 #include <charconv>
@@ -13,6 +14,7 @@ namespace tracevic {
 namespace {
 
 constexpr int64_t kLastSecondOfYear9999 = 253402300799;
+constexpr size_t kLongestMessage = 256U << 10U;
 
 struct Signature {
   std::string_view name, email;
@@ -32,6 +34,20 @@ Signature parse_signature(std::string_view text) {
     signature.zone = (digits / 100 * 60 + digits % 100) * (text[0] == '-' ? -1 : 1);
   }
   return signature;
+}
+
+/// The text as it is if it cannot be converted.
+std::string to_utf8(std::string text, const std::string& encoding) {
+  iconv_t converter = iconv_open("UTF-8", encoding.c_str());
+  if (reinterpret_cast<intptr_t>(converter) == -1) return text;
+  std::string converted(4 * text.size(), '\0');
+  char* from = text.data();
+  char* to = converted.data();
+  size_t unread = text.size();
+  size_t room = converted.size();
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  return unread == 0 ? converted.substr(0, converted.size() - room) : text;
 }
 
 bool is_regular(std::string_view mode) {
@@ -57,7 +73,7 @@ std::string Commit::subject() const {
     if (line.empty()) break;
     joined.append(joined.empty() ? "" : " ").append(line);
   }
-  return joined;
+  return encoding.empty() ? joined : to_utf8(joined, encoding);
 }
 
 std::string Commit::date() const {
@@ -83,11 +99,13 @@ Commit parse_commit(const ObjectId& id, std::string_view stored) {
       commit.author_email = author.email;
       commit.author_time = author.time;
       commit.author_zone = author.zone;
+    } else if (key == "encoding") {
+      commit.encoding = line;
     } else if (key == "committer") {
       commit.commit_time = parse_signature(line).time;
     }
   }
-  commit.message = stored;
+  commit.message = stored.substr(0, kLongestMessage);
   return commit;
 }
 

@@ -22,9 +22,10 @@ struct Commit {
   int64_t author_time = 0;
   int author_zone = 0;  // Minutes east of UTC.
   int64_t commit_time = 0;
-  std::string message;
+  std::string message;   // Its first 256 KiB.
+  std::string encoding;  // Of the message, if the commit declares one.
 
-  /// The first paragraph on one line, as git's %s.
+  /// The first paragraph on one line, converted from a declared encoding, as git's %s.
   std::string subject() const;
   /// The author date in ISO 8601, as git's %aI.
   std::string date() const;

@@ -28,6 +28,18 @@ constexpr int kPipeSize = 1 << 20;
               reason == ENOENT ? "install git and put it on PATH" : "");
 }
 
+int wait_for(pid_t pid) {
+  int status = 0;
+  while (waitpid(pid, &status, 0) < 0 && errno == EINTR) {
+  }
+  return status;
+}
+
+void terminate(pid_t pid) {
+  kill(pid, SIGTERM);
+  kill(pid, SIGCONT);  // A stopped process would not die.
+}
+
 /// The line of git's standard error that says why it stopped.
 std::string_view cause_in(std::string_view errors) {
   std::string_view cause;
@@ -63,7 +75,11 @@ GitProcess::GitProcess(const std::vector<std::string>& arguments) {
 GitProcess::GitProcess(const std::vector<std::string>& arguments, std::string_view input) {
   Descriptor theirs;
   theirs.adopt(memfd_create("git-input", MFD_CLOEXEC));
-  if (pwrite(theirs.get(), input.data(), input.size(), 0) != static_cast<ssize_t>(input.size())) cannot_start(errno);
+  for (size_t done = 0; done < input.size();) {
+    const ssize_t written = pwrite(theirs.get(), input.data() + done, input.size() - done, static_cast<off_t>(done));
+    if (written < 0) cannot_start(errno);
+    done += written;
+  }
   start(arguments, theirs.get());
 }
 
@@ -85,13 +101,31 @@ void GitProcess::start(const std::vector<std::string>& arguments, int input) {
   posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
   posix_spawn_file_actions_adddup2(&actions, theirs.get(), STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, errors_.get(), STDERR_FILENO);
-  const int failure = posix_spawnp(&pid_, "git", &actions, nullptr, words.data(), environ);
+  // Git gets its usual signals, whatever this program blocks or ignores.
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  sigset_t signals;
+  sigemptyset(&signals);
+  posix_spawnattr_setsigmask(&attributes, &signals);
+  sigaddset(&signals, SIGTERM);
+  sigaddset(&signals, SIGPIPE);
+  posix_spawnattr_setsigdefault(&attributes, &signals);
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+  int failure = 0;
+  cleanup_.emplace(
+      [this] {
+        if (!is_running()) return;
+        terminate(pid_);
+        wait_for(pid_);
+      },
+      [&] { failure = posix_spawnp(&pid_, "git", &actions, &attributes, words.data(), environ); });
+  posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (failure != 0) cannot_start(failure);
 }
 
-GitProcess::~GitProcess() {
-  if (pid_ > 0) kill(pid_, SIGTERM);
+void GitProcess::stop() {
+  if (is_running()) terminate(pid_);
   wait();
 }
 
@@ -171,17 +205,20 @@ std::string GitProcess::read_all() {
 }
 
 int GitProcess::wait() {
+  cleanup_.reset();  // Before its number can be given to another process.
   input_.reset();
   output_.reset();
-  while (pid_ > 0 && waitpid(pid_, &status_, 0) < 0 && errno == EINTR) {
-  }
+  if (is_running()) status_ = wait_for(pid_);
   pid_ = -1;
   return status_;
 }
 
 void GitProcess::fail() {
   const int status = wait();
-  if (WIFSIGNALED(status)) throw Error(fmt::format("git was killed by signal {}", WTERMSIG(status)));
+  if (WIFSIGNALED(status)) {
+    throw Error(fmt::format("git was killed by signal {}", WTERMSIG(status)),
+                WTERMSIG(status) == SIGKILL ? "if memory ran out, use fewer --jobs" : "");
+  }
   std::string errors(kBufferSize, '\0');
   errors.resize(std::max<ssize_t>(0, pread(errors_.get(), errors.data(), errors.size(), 0)));
   const std::string_view cause = cause_in(errors);

@@ -2,14 +2,17 @@
 
 #include <sys/types.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "base/cleanup.h"
+
 namespace tracevic {
 
 /// A running `git`, started without a shell. Whatever goes wrong with it is thrown as an Error that quotes git.
-/// It is ended with this object; if this program dies first, its closed pipes end it.
+/// It is ended with this object or by its Cleanup; if this program is killed outright, its closed pipes end it.
 class GitProcess {
  public:
   /// A process to converse with through `write` and the reading calls.
@@ -18,7 +21,7 @@ class GitProcess {
   GitProcess(const std::vector<std::string>& arguments, std::string_view input);
   GitProcess(const GitProcess&) = delete;
   GitProcess& operator=(const GitProcess&) = delete;
-  ~GitProcess();
+  ~GitProcess() { stop(); }
 
   /// Up to kWriteAhead bytes may be written before their replies are read.
   void write(std::string_view bytes);
@@ -33,6 +36,9 @@ class GitProcess {
   bool finished();
   /// All the output of a process that succeeds.
   std::string read_all();
+  /// Ends it, whatever it is doing.
+  void stop();
+  bool is_running() const { return pid_ > 0; }
 
  private:
   class Descriptor {
@@ -58,6 +64,7 @@ class GitProcess {
 
   pid_t pid_ = -1;
   int status_ = 0;
+  std::optional<Cleanup> cleanup_;
   Descriptor input_, output_, errors_;
   std::string buffer_;
   size_t begin_ = 0, end_ = 0;  // The unread part of the buffer.

@@ -16,17 +16,20 @@ class ProcessPool {
   explicit ProcessPool(std::vector<std::string> arguments) : arguments_(std::move(arguments)) {}
 
   /// Sends `request(i)` and calls `reply(i, process)` for each i below `count`, with many requests in flight.
-  /// A process that a failure leaves in mid-reply is dropped.
+  /// A process that a failure leaves in mid-reply is dropped. If `reply` stops it, another takes over.
   template <class Request, class Reply>
   void converse(size_t count, const Request& request, const Reply& reply) {
-    if (count == 0) return;
-    std::unique_ptr<GitProcess> process = take();
-    for (size_t sent = 0, answered = 0; answered < count;) {
+    std::unique_ptr<GitProcess> process;
+    for (size_t answered = 0; answered < count;) {
+      if (!process) process = take();
       std::string requests;
+      size_t sent = answered;
       while (sent < count && requests.size() < GitProcess::kWriteAhead) requests += request(sent++);
       process->write(requests);
-      while (answered < sent) reply(answered++, *process);
+      while (answered < sent && process->is_running()) reply(answered++, *process);
+      if (!process->is_running()) process.reset();
     }
+    if (!process) return;
     const std::lock_guard lock(mutex_);
     idle_.push_back(std::move(process));
   }

@@ -5,8 +5,6 @@
 #include <algorithm>
 
 #include "base/error.h"
-#include "base/file.h"
-#include "base/hash.h"
 #include "base/text.h"
 #include "git/path.h"
 
@@ -14,31 +12,35 @@ namespace tracevic {
 namespace {
 
 constexpr size_t kLongestRevision = 4096;
+// For commits and trees, which cannot be done without.
+constexpr size_t kLargestObject = 256U << 20U;
+constexpr size_t kMostFetchedBeside = 2000;
 
 /// The first line of a `cat-file --batch` reply: "<id> <type> <size>", or "<name> missing" or "<name> ambiguous".
 struct ObjectHeader {
   ObjectId id;
   size_t size = 0;
-  bool ambiguous = false;
 };
 
 ObjectHeader read_header(GitProcess& cat_file) {
   std::string_view line = cat_file.read_until('\n');
-  if (line.ends_with(" missing")) return {};
-  if (line.ends_with(" ambiguous")) return {.ambiguous = true};
+  if (line.ends_with(" missing") || line.ends_with(" ambiguous")) return {};
   const ObjectId id = ObjectId::from_git(take_until(line, ' '));
   take_until(line, ' ');
   return {id, static_cast<size_t>(leading_number(line))};
 }
 
-std::string read_if_present(const std::filesystem::path& path) {
-  return std::filesystem::exists(path) ? read_file(path) : "";
+[[noreturn]] void cannot_read(std::string_view kind, const ObjectId& id) {
+  throw Error(
+      fmt::format("cannot read {} {}: it is missing, damaged or over {} MiB", kind, id.hex(), kLargestObject >> 20U),
+      "run `git fsck` in the repository");
 }
 
 }  // namespace
 
 std::vector<std::string> diff_tree_arguments() {
-  return {"diff-tree", "--stdin", "-r", "--root", "--raw", "-z", "--no-commit-id", "--no-renames", "--no-abbrev"};
+  return {"diff-tree", "--stdin",        "-r",           "--root",      "--raw",
+          "-z",        "--no-commit-id", "--no-renames", "--no-abbrev", "--ignore-submodules=all"};
 }
 
 // diff-tree repeats a line that names no object, which marks the end of the answer.
@@ -57,39 +59,11 @@ std::vector<Change> read_changes_reply(GitProcess& diff_tree) {
   return changes;
 }
 
-Repository::Layout Repository::discover(const std::filesystem::path& path) {
-  GitProcess rev_parse({"-C", path.string(), "rev-parse", "--path-format=absolute", "--git-dir", "--git-common-dir",
-                        "--glob=refs/replace", "--symbolic", "--glob=refs/replace"},
-                       "");
-  std::string output;
-  try {
-    output = rev_parse.read_all();
-  } catch (const Error& error) {
-    throw Error(fmt::format("cannot open a repository at {} ({})", path.string(), error.what()),
-                "run this inside a git repository, or name one with -C");
-  }
-  std::string_view rest = output;
-  Layout layout;
-  layout.git_dir = take_until(rest, '\n');
-  layout.common_dir = take_until(rest, '\n');
-  const std::string shallow = read_if_present(layout.common_dir / "shallow");
-  for (const std::string_view line : split(shallow, '\n')) layout.cut_off.insert(ObjectId::from_git(line));
-  layout.fingerprint =
-      hash_text(fmt::format("{}|{}|{}", rest, shallow, read_if_present(layout.common_dir / "info/grafts")));
-  return layout;
-}
-
 Repository::Repository(const std::filesystem::path& path)
-    : layout_(discover(path)),
+    : layout_(Layout::discover(path)),
       cat_file_(command({"cat-file", "--batch"})),
-      diff_tree_(command(diff_tree_arguments())) {}
-
-std::vector<std::string> Repository::command(std::vector<std::string> arguments) const {
-  // Running from / makes every path relative to the top of the tree, wherever the caller stands.
-  arguments.insert(arguments.begin(),
-                   {"-C", "/", "--git-dir=" + layout_.git_dir.string(), "--literal-pathspecs", "--no-pager", "-c",
-                    "core.fsmonitor=", "-c", "core.warnAmbiguousRefs=false", "-c", "core.deltaBaseCacheLimit=48m"});
-  return arguments;
+      diff_tree_(command(diff_tree_arguments())) {
+  if (!layout_.promisors.empty()) partial_.emplace(layout_);
 }
 
 std::string Repository::run(std::vector<std::string> arguments, std::string_view input) const {
@@ -105,9 +79,12 @@ ObjectId Repository::resolve(std::string_view revision) {
 std::optional<ObjectId> Repository::try_resolve(std::string_view revision) {
   const auto is_control = [](unsigned char letter) { return letter < ' '; };
   if (revision.empty() || revision.size() > kLongestRevision || std::ranges::any_of(revision, is_control)) return {};
+  // Git would fetch an unknown full id, and its whole history, from a partial clone's remote.
+  if (const std::optional<ObjectId> id = ObjectId::parse(revision); id && !unfetched({&*id, 1}).empty()) return {};
   ObjectHeader header;
   cat_file_.converse(
-      1, [&](size_t) { return fmt::format("{}^{{commit}}\n", revision); },
+      // All after ":/" is a pattern, which only commits can match.
+      1, [&](size_t) { return fmt::format("{}{}\n", revision, revision.starts_with(":/") ? "" : "^{commit}"); },
       [&](size_t, GitProcess& cat_file) {
         header = read_header(cat_file);
         if (header.id) cat_file.skip(header.size + 1);
@@ -115,15 +92,19 @@ std::optional<ObjectId> Repository::try_resolve(std::string_view revision) {
   return header.id ? std::optional(header.id) : std::nullopt;
 }
 
-void Repository::read_objects(std::span<const ObjectId> ids, const std::function<void(size_t, BlobPtr)>& receive) {
+void Repository::read_objects(std::span<const ObjectId> ids, size_t largest,
+                              const std::function<void(size_t, BlobPtr)>& receive) {
   cat_file_.converse(
       ids.size(), [&](size_t i) { return ids[i].hex() + '\n'; },
       [&](size_t i, GitProcess& cat_file) {
         const ObjectHeader header = read_header(cat_file);
         BlobPtr stored;
-        if (header.id && header.size <= kLargestFile)
+        if (header.size > largest) {
+          cat_file.stop();  // Starting another costs less than letting this one unpack it.
+        } else if (header.id) {
           stored = std::make_shared<std::string>(cat_file.read(header.size));
-        if (header.id) cat_file.skip(stored ? 1 : header.size + 1);
+          cat_file.skip(1);
+        }
         receive(i, std::move(stored));
       });
 }
@@ -142,9 +123,11 @@ std::vector<CommitPtr> Repository::commits(std::span<const ObjectId> ids) {
     unread.push_back(id);
     places.push_back(found.size() - 1);
   }
-  read_objects(unread, [&](size_t i, const BlobPtr& stored) {
-    if (!stored) throw Error(fmt::format("cannot read commit {}", unread[i].hex()), "run `git fsck` in the repository");
+  read_objects(unread, kLargestObject, [&](size_t i, const BlobPtr& stored) {
+    if (!stored) cannot_read("commit", unread[i]);
     Commit commit = parse_commit(unread[i], *stored);
+    if (const auto graft = layout_.grafts.find(commit.id); graft != layout_.grafts.end())
+      commit.parents = graft->second;
     if (is_cut_off(commit.id)) commit.parents.clear();
     found[places[i]] = commits_.insert(unread[i].hash(), std::make_shared<const Commit>(std::move(commit)));
   });
@@ -153,6 +136,7 @@ std::vector<CommitPtr> Repository::commits(std::span<const ObjectId> ids) {
 
 BlobPtr Repository::blob(const ObjectId& id) {
   const auto read = [&] {
+    if (partial_) partial_->fetch({&id, 1}, files_beside(id));
     CachedBlob cached;
     read_blobs({&id, 1}, [&](size_t, BlobPtr text) { cached.text = std::move(text); });
     return cached;
@@ -161,14 +145,38 @@ BlobPtr Repository::blob(const ObjectId& id) {
 }
 
 void Repository::read_blobs(std::span<const ObjectId> ids, const std::function<void(size_t, BlobPtr)>& receive) {
-  read_objects(ids, receive);
+  prefetch(ids);
+  read_objects(ids, kLargestFile, receive);
+}
+
+void Repository::prefetch(std::span<const ObjectId> ids) {
+  if (partial_) partial_->fetch(ids);
+}
+
+std::vector<ObjectId> Repository::unfetched(std::span<const ObjectId> ids) {
+  return partial_ ? partial_->lacking(ids) : std::vector<ObjectId>();
+}
+
+/// Files that are looked up by name, as headers are, lead to others of their kind in the same folder.
+std::vector<ObjectId> Repository::files_beside(const ObjectId& blob) {
+  const std::shared_ptr<const Tree> home = homes_.find(blob.hash());
+  if (!home) return {};
+  const auto own =
+      std::ranges::find(home->entries, blob.hash(), [](const TreeEntry& entry) { return entry.id.hash(); });
+  const std::string_view extension = extension_of(own->name);
+  std::vector<ObjectId> ids;
+  for (const TreeEntry& entry : home->entries) {
+    if (!entry.is_folder && extension_of(entry.name) == extension && ids.size() < kMostFetchedBeside)
+      ids.push_back(entry.id);
+  }
+  return ids;
 }
 
 std::shared_ptr<const Tree> Repository::tree(const ObjectId& id) {
   return trees_.get(id.hash(), [&] {
     Tree tree;
-    read_objects({&id, 1}, [&](size_t, const BlobPtr& stored) {
-      if (!stored) throw Error(fmt::format("cannot read tree {}", id.hex()), "run `git fsck` in the repository");
+    read_objects({&id, 1}, kLargestObject, [&](size_t, const BlobPtr& stored) {
+      if (!stored) cannot_read("tree", id);
       tree = parse_tree(*stored, id.raw().size());
     });
     return tree;
@@ -188,7 +196,9 @@ std::shared_ptr<const Tree> Repository::folder(const ObjectId& commit_id, std::s
 ObjectId Repository::file(const ObjectId& commit_id, std::string_view path) {
   const std::shared_ptr<const Tree> parent = folder(commit_id, folder_of(path));
   const TreeEntry* entry = parent ? parent->find(name_of(path)) : nullptr;
-  return entry != nullptr && !entry->is_folder ? entry->id : ObjectId();
+  if (entry == nullptr || entry->is_folder) return {};
+  if (partial_) homes_.insert(entry->id.hash(), parent);
+  return entry->id;
 }
 
 void Repository::read_changes(std::span<const Comparison> comparisons,

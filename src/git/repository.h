@@ -6,11 +6,11 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <unordered_set>
 #include <vector>
 
 #include "base/cache.h"
 #include "git/objects.h"
+#include "git/partial_clone.h"
 #include "git/process_pool.h"
 
 namespace tracevic {
@@ -25,7 +25,8 @@ struct Comparison {
   ObjectId parent;
 };
 
-/// Read-only access to one repository through git's plumbing. Any thread may use it.
+/// Access to one repository through git's plumbing. Nothing is written to it but the objects that a partial clone
+/// lacks, which are fetched when they are read. Any thread may use it.
 class Repository {
  public:
   /// Opens the repository that holds `path`.
@@ -40,6 +41,10 @@ class Repository {
   BlobPtr blob(const ObjectId& id);
   /// Hands over each blob in turn, keeping none.
   void read_blobs(std::span<const ObjectId> ids, const std::function<void(size_t, BlobPtr)>& receive);
+  /// Says that these blobs are about to be read one by one, so that a partial clone gets them in one fetch.
+  void prefetch(std::span<const ObjectId> ids);
+  /// Those of `ids` that reading would have to fetch, sorted.
+  std::vector<ObjectId> unfetched(std::span<const ObjectId> ids);
   /// The folder at `path` ("" for the top) in a commit; null if there is none.
   std::shared_ptr<const Tree> folder(const ObjectId& commit, std::string_view path);
   /// The blob of the regular file at `path` in a commit; empty if there is none.
@@ -49,8 +54,10 @@ class Repository {
   void read_changes(std::span<const Comparison> comparisons,
                     const std::function<void(size_t, std::vector<Change>)>& receive);
 
-  /// `arguments` behind the options that point git at this repository and keep it from running configured programs.
-  std::vector<std::string> command(std::vector<std::string> arguments) const;
+  /// Git's arguments for running a plumbing command here.
+  std::vector<std::string> command(std::vector<std::string> arguments) const {
+    return layout_.command(std::move(arguments));
+  }
   /// The output of a plumbing command.
   std::string run(std::vector<std::string> arguments, std::string_view input = {}) const;
 
@@ -62,22 +69,19 @@ class Repository {
   uint64_t history_fingerprint() const { return layout_.fingerprint; }
 
  private:
-  struct Layout {
-    std::filesystem::path git_dir;
-    std::filesystem::path common_dir;
-    std::unordered_set<ObjectId> cut_off;
-    uint64_t fingerprint = 0;
-  };
   struct CachedBlob {
     BlobPtr text;
     size_t bytes() const { return text ? text->size() : 0; }
   };
 
-  static Layout discover(const std::filesystem::path& path);
-  void read_objects(std::span<const ObjectId> ids, const std::function<void(size_t, BlobPtr)>& receive);
+  /// An object larger than `largest` is handed over as null.
+  void read_objects(std::span<const ObjectId> ids, size_t largest, const std::function<void(size_t, BlobPtr)>& receive);
+  std::vector<ObjectId> files_beside(const ObjectId& blob);
   std::shared_ptr<const Tree> tree(const ObjectId& id);
 
   Layout layout_;
+  std::optional<PartialClone> partial_;
+  Cache<Tree> homes_{4U << 20U};  // In a partial clone: by blob, the folder where it was last looked up.
   ProcessPool cat_file_;
   ProcessPool diff_tree_;
   Cache<Commit> commits_{8U << 20U};

@@ -68,6 +68,7 @@ void CommitGraph::extend(const Repository& repository, const std::vector<std::st
     const int64_t time = commit_time_in(take_until(line, ' '));
     const ObjectId commit = ObjectId::from_git(take_until(line, ' '));
     if (find(commit)) continue;
+    if (size() > 0 && commit.raw().size() != id_size_) throw DamagedData("the repository's kind of hash has changed");
     while (!line.empty()) {
       const ObjectId parent = ObjectId::from_git(take_until(line, ' '));
       const auto recent = added.find(parent);

@@ -7,10 +7,9 @@
 #include "base/hash.h"
 
 namespace tracevic {
-namespace {
 
 // A record is the hunks, the removed text and the added text. Every line of the texts ends in a newline.
-std::string make_record(std::string_view before, std::string_view after, bool with_text) {
+std::string delta_record(std::string_view before, std::string_view after, bool with_text) {
   std::vector<Hunk> hunks;
   std::string removed;
   std::string added;
@@ -30,10 +29,14 @@ std::string make_record(std::string_view before, std::string_view after, bool wi
   return writer.bytes();
 }
 
-}  // namespace
-
 uint64_t DeltaKey::hash() const {
   return hash_mix(hash_mix(with_text ? 1 : 2, hash_text(before.raw())), hash_text(after.raw()));
+}
+
+std::vector<ObjectId> blobs_of(std::span<const DeltaKey> keys) {
+  std::vector<ObjectId> blobs;
+  for (const DeltaKey& key : keys) blobs.insert(blobs.end(), {key.before, key.after});
+  return blobs;
 }
 
 int Side::hunk_of(int index) const {
@@ -111,7 +114,7 @@ void compute_deltas(Repository& repository, std::span<const DeltaKey> keys,
     for (; next < keys.size() && ready_after[next] <= read; ++next) {
       Slot& before = slots.at(keys[next].before);
       Slot& after = slots.at(keys[next].after);
-      receive(next, before.text && after.text ? make_record(*before.text, *after.text, keys[next].with_text) : "");
+      receive(next, before.text && after.text ? delta_record(*before.text, *after.text, keys[next].with_text) : "");
       if (--before.uses == 0) before.text.reset();
       if (--after.uses == 0) after.text.reset();
     }

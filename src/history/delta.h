@@ -23,6 +23,9 @@ struct DeltaKey {
   uint64_t hash() const;
 };
 
+/// Both blobs of each key.
+std::vector<ObjectId> blobs_of(std::span<const DeltaKey> keys);
+
 /// All the lines that a delta removes, or all that it adds, hunk after hunk.
 struct Side {
   Lines lines;
@@ -73,6 +76,9 @@ class Delta {
   mutable LazySide removed_, added_;
 };
 using DeltaPtr = std::shared_ptr<const Delta>;
+
+/// The record of the difference between two texts.
+std::string delta_record(std::string_view before, std::string_view after, bool with_text);
 
 /// Diffs each pair and hands over its record, reading each blob once and keeping it only while a pair needs it.
 /// Keys in the order of a file's history, newest first, suit the way that git packs them.

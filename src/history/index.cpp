@@ -7,6 +7,7 @@
 
 #include <cerrno>
 
+#include "base/cleanup.h"
 #include "base/hash.h"
 
 namespace tracevic {
@@ -46,10 +47,14 @@ std::vector<std::string> tips_with(const ObjectId& also) {
   return tips;
 }
 
+fs::path staging_of(const fs::path& index) {
+  return index.string() + ".new";
+}
+
 /// Writes a whole index beside `path` and then renames it, so that readers see the old one or the new.
 CommitGraph build(const fs::path& path, Repository& repository, const ObjectId& also, const IndexOptions& options) {
-  const fs::path staging = path.string() + ".new";
-  fs::remove(staging);
+  const fs::path staging = staging_of(path);
+  const Cleanup on_signal([&] { unlink(staging.c_str()); });
   try {
     auto file = std::make_unique<IndexFile>(staging, IndexFile::Mode::kCreate);
     CommitGraph graph = add_to_index(*file, repository, {}, tips_with(also), options);
@@ -78,6 +83,7 @@ std::shared_ptr<Index> Index::open(const fs::path& path, const Repository& repos
 std::shared_ptr<Index> Index::update(const fs::path& path, Repository& repository, const ObjectId& also,
                                      const IndexOptions& options, bool afresh) {
   const WriterLock lock(path);
+  fs::remove(staging_of(path));  // A writer that was killed outright leaves it.
   std::optional<CommitGraph> graph;
   if (!afresh && fs::exists(path)) {
     try {

@@ -150,6 +150,7 @@ class Builder {
         if (seen.insert(key.hash()).second) keys.push_back(key);
       }
     }
+    drop_unfetched(keys);
     ByteWriter chunk;
     int64_t number = 0;
     const auto flush = [&] {
@@ -164,6 +165,13 @@ class Builder {
     });
     flush();
     return read;
+  }
+
+  /// Indexing a partial clone must not download its whole history.
+  void drop_unfetched(std::vector<DeltaKey>& keys) const {
+    const std::vector<ObjectId> unfetched = repository_.unfetched(blobs_of(keys));
+    const auto lacks = [&](const ObjectId& id) { return std::binary_search(unfetched.begin(), unfetched.end(), id); };
+    std::erase_if(keys, [&](const DeltaKey& key) { return lacks(key.before) || lacks(key.after); });
   }
 
   void report(std::string_view stage, size_t done, size_t total) const {

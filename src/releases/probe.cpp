@@ -119,6 +119,9 @@ void Probe::prepare(const std::vector<CommitNumber>& commits) {
         unread.emplace_back(&files_[i], blob);
     }
   }
+  std::vector<ObjectId> blobs(unread.size());
+  std::ranges::transform(unread, blobs.begin(), [](const auto& item) { return item.second; });
+  history_.repository().prefetch(blobs);
   parallel_for(unread.size(), [&](size_t i) {
     const auto& [file, blob] = unread[i];
     file->matches.at(blob) = match_all(*file, blob);
