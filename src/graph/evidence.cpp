@@ -142,8 +142,10 @@ void Evidence::note_broken_chains() {
   for (const TracedLine& line : lines) {
     const std::string& path = line.file->source.path();
     if (line.chain.end == Chain::End::kUnreadable) {
-      notes.insert(fmt::format("the history of {} stops at a revision that the repository lacks or that is over {} MiB",
-                               path, kLargestFile >> 20U));
+      notes.insert(
+          fmt::format("the history of {} stops at a revision that the repository lacks or that is over {} MiB, or "
+                      "after {} MiB of changes",
+                      path, kLargestFile >> 20U, kMostChangedBytes >> 20U));
     } else if (line.chain.end == Chain::End::kCutOff) {
       notes.insert(
           "this shallow clone's history ends before some lines' origins; deepen it with `git fetch --unshallow`");

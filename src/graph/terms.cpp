@@ -8,12 +8,16 @@ namespace {
 
 // A plain word of the message counts as a name only if the code has it, and this seldom.
 constexpr int kMostLinesOfPlainWord = 30;
+// Code beyond so many lines of comment is near nothing.
+constexpr int kFurthestCode = 1000;
 
 }  // namespace
 
 int nearest_code(const Lines& lines, int line, int step) {
-  while (line >= 0 && line < lines.size() && !lines.is_code(line)) line += step;
-  return line < lines.size() ? line : -1;
+  for (int left = kFurthestCode; left > 0 && line >= 0 && line < lines.size(); --left, line += step) {
+    if (lines.is_code(line)) return line;
+  }
+  return -1;
 }
 
 float Term::weight() const {

@@ -9,6 +9,27 @@ namespace tracevic {
 namespace {
 
 constexpr size_t kMostPaths = 32;
+constexpr size_t kFirstBatch = 32;
+
+/// Sizes are known only after loading, so each batch is as long as the largest delta so far makes safe.
+std::vector<DeltaPtr> deltas_within_limit(History& history, std::span<const DeltaKey> keys) {
+  history.repository().prefetch(blobs_of(keys));
+  std::vector<DeltaPtr> deltas;
+  size_t total = 0;
+  size_t largest = 1;
+  for (size_t batch = kFirstBatch; deltas.size() < keys.size() && total < kMostChangedBytes;) {
+    for (DeltaPtr& delta : history.deltas(keys.subspan(deltas.size(), std::min(batch, keys.size() - deltas.size())))) {
+      const size_t size =
+          delta->removed_text().size() + delta->added_text().size() + delta->hunks().size() * sizeof(Hunk);
+      if (total < kMostChangedBytes) deltas.push_back(std::move(delta));
+      total += size;
+      largest = std::max(largest, size);
+    }
+    batch = std::min(kFirstBatch * batch, 1 + (kMostChangedBytes - std::min(total, kMostChangedBytes)) / largest);
+  }
+  deltas.resize(keys.size(), std::make_shared<const Delta>(""));
+  return deltas;
+}
 
 class Loader {
  public:
@@ -71,7 +92,7 @@ class Loader {
         keys.push_back(delta_key(before, revision.blob, revision.is_merge));
       }
     }
-    std::vector<DeltaPtr> deltas = history_.deltas(keys);
+    std::vector<DeltaPtr> deltas = deltas_within_limit(history_, keys);
     auto next = deltas.begin();
     for (Revision& revision : file_.revisions) {
       for (Revision::Parent& parent : revision.parents) parent.delta = std::move(*next++);

@@ -9,6 +9,8 @@
 namespace tracevic {
 
 constexpr int kNoRevision = -1;
+/// Once a file's newest changes add up to this many bytes, its older deltas are left unreadable.
+constexpr size_t kMostChangedBytes = 128U << 20U;
 
 /// One state of a file, and the commit that made it.
 struct Revision {

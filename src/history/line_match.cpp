@@ -18,6 +18,10 @@ constexpr size_t kShortlist = 8;
 constexpr int kNearby = 12;
 // How far around the expected place a split line, or a rival for the match, is looked for.
 constexpr int kSearchRadius = 200;
+// In a huge change, lines further than this from the expected place are not searched, and of those that share names
+// with the line only so many are compared with it.
+constexpr int kFurthest = 50'000;
+constexpr size_t kMostCompared = 2048;
 
 struct Run {
   int begin, end;
@@ -100,18 +104,33 @@ class Matcher {
     return {};
   }
 
-  /// The most similar lines, with their similarities. Among equals, those whose next line agrees too come first.
-  std::vector<std::pair<float, int>> shortlist() const {
+  /// The lines that are worth comparing; of too many, the equal and the nearest.
+  std::vector<int> comparable() const {
     const uint64_t signature = own_.signature(index_);
     const int bits = std::popcount(signature);
     const Run near = home_.around(expected_, kNearby);
-    std::vector<std::tuple<float, float, int>> found;
-    for (int line = 0; line < searched_.size(); ++line) {
+    const Run searched = Run{0, searched_.size()}.around(expected_, kFurthest);
+    std::vector<int> lines;
+    for (int line = searched.begin; line < searched.end; ++line) {
       if (searched_.hash(line) != own_.hash(index_) && !near.holds(line)) {
         const uint64_t shared = signature & searched_.signature(line);
         if (shared == 0 || 4 * std::popcount(shared) < bits + std::popcount(searched_.signature(line))) continue;
       }
-      if (searched_.tokens(line).empty()) continue;
+      if (!searched_.tokens(line).empty()) lines.push_back(line);
+    }
+    if (lines.size() <= kMostCompared) return lines;
+    std::ranges::nth_element(lines, lines.begin() + kMostCompared, {}, [&](int line) {
+      return 2 * std::abs(line - expected_) + (line < expected_ ? 1 : 0) +
+             (searched_.hash(line) == own_.hash(index_) ? 0 : 4 * kFurthest);
+    });
+    lines.resize(kMostCompared);
+    return lines;
+  }
+
+  /// The most similar lines, with their similarities. Among equals, those whose next line agrees too come first.
+  std::vector<std::pair<float, int>> shortlist() const {
+    std::vector<std::tuple<float, float, int>> found;
+    for (const int line : comparable()) {
       const float likeness = line_similarity(own_, index_, searched_, line);
       float promise =
           likeness + (home_.holds(line) ? 0.2F : 0) - 1e-6F * static_cast<float>(std::abs(line - expected_));
