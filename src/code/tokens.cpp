@@ -65,6 +65,8 @@ std::pair<Kind, size_t> read_token(std::string_view text, size_t at, bool direct
 }
 
 std::vector<Token> read_tokens(std::string_view text, bool directives) {
+  // A raw string left open would take the last newline, and end on a line that is not there.
+  if (text.ends_with('\n')) text.remove_suffix(1);
   std::vector<Token> tokens;
   tokens.reserve(text.size() / 4);
   int line = 0;

@@ -7,6 +7,21 @@
 #include "base/hash.h"
 
 namespace tracevic {
+namespace {
+
+/// Whether one side's runs are in order, lie within a file that can be read, and have as many lines as `text`, if any.
+bool is_sound(const std::vector<Hunk>& hunks, int32_t Hunk::*start, int32_t Hunk::*count, std::string_view text) {
+  int64_t end = 0;
+  int64_t lines = 0;
+  for (const Hunk& hunk : hunks) {
+    if (hunk.*start < end || hunk.*count < 0) return false;
+    end = int64_t{hunk.*start} + hunk.*count;
+    lines += hunk.*count;
+  }
+  return end <= kLargestFile && (text.empty() || lines == count_lines(text));
+}
+
+}  // namespace
 
 // A record is the hunks, the removed text and the added text. Every line of the texts ends in a newline.
 std::string delta_record(std::string_view before, std::string_view after, bool with_text) {
@@ -49,6 +64,10 @@ Delta::Delta(std::string record) : record_(std::move(record)) {
   hunks_ = reader.array<Hunk>();
   removed_.text = reader.text();
   added_.text = reader.text();
+  if (!is_sound(hunks_, &Hunk::old_start, &Hunk::old_count, removed_.text) ||
+      !is_sound(hunks_, &Hunk::new_start, &Hunk::new_count, added_.text)) {
+    throw DamagedData("a stored delta contradicts itself", "delete the index");
+  }
 }
 
 const Side& Delta::side(LazySide& lazy, int32_t Hunk::*count) const {
