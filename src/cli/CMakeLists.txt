@@ -10,3 +10,8 @@ if(TARGET cli_test)
   add_dependencies(cli_test tracevic)
   target_compile_definitions(cli_test PRIVATE TRACEVIC_PROGRAM="$<TARGET_FILE:tracevic>")
 endif()
+
+if(TRACEVIC_TESTS)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/tests/fuzz ${PROJECT_BINARY_DIR}/tests/fuzz)
+  add_subdirectory(${PROJECT_SOURCE_DIR}/tests/sanitize ${PROJECT_BINARY_DIR}/tests/sanitize)
+endif()

@@ -1,0 +1,123 @@
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "code/code_graph.h"
+#include "code/outline.h"
+#include "dataset/case_file.h"
+#include "fuzz/targets.h"
+#include "graph/message.h"
+#include "history/line_match.h"
+#include "releases/markers.h"
+#include "report/printable.h"
+
+namespace tracevic {
+namespace {
+
+const std::string kCode = R"(#include "list.h"
+#define each(p) for (p = head; p; p = p->next)
+static int __init f(struct s *p, int n) /* A
+ * comment. */
+{
+#if A
+	each(p) { if (!p->a[n++]) goto out; }
+#else
+	switch (n) { case 1: do { g("x\"", 'y'); } while (--n); break; }
+#endif
+out:	return n ? *p : R"x(raw)x"; // End
+}
+template <class T> struct C : B<T> { C() : a(1) { try { for (auto& x : y) [&] {}(); } catch (...) {} } };
+)";
+
+void read_message(std::string_view message) {
+  const std::string blinded = blind(message);
+  require(blinded.size() <= message.size() + 1, "blinding only takes away");
+  const Wording wording(blinded);
+  const Markers markers(message);
+  require(printable(message, 40).find_first_of("\x1b\n\r\a") == std::string::npos, "no control character is shown");
+}
+
+void read_case_file(std::string_view bytes) {
+  static const int file = memfd_create("cases", MFD_CLOEXEC);
+  require(ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) == bytes.size(),
+          "the file is written");
+  for (const Case& one : read_cases("/proc/self/fd/" + std::to_string(file))) {
+    one.id_as_written();
+    if (!one.error.empty()) continue;
+    require(!one.fix.empty() && !one.repo.empty(), "a good case names a repository and a fix");
+    require(one.repo[0] != '/' && std::ranges::count(split(one.repo, '/'), "..") == 0, "no case leaves --repos");
+  }
+}
+
+/// Two revisions of a file, with a form feed between them.
+void read_revisions(std::string_view after) {
+  const std::string_view before = take_until(after, '\f');
+  std::string rebuilt;
+  const char* copied = before.data();
+  const char* line_start = before.data();
+  int line = 0;
+  for (const TextHunk& hunk : diff_lines(before, after)) {
+    std::string_view rest = before.substr(line_start - before.data());
+    for (; line < hunk.old_start; ++line) take_until(rest, '\n');
+    line_start = rest.data();
+    rebuilt.append(copied, line_start).append(hunk.added);
+    copied = line_start + hunk.removed.size();
+  }
+  require(rebuilt.append(copied, before.data() + before.size()) == after, "the hunks turn one text into the other");
+
+  const Delta delta(delta_record(before, after, true));
+  for (int index = 0; index < std::min(delta.added().lines.size(), 50); ++index) {
+    require(delta.place_of(delta.new_line_of(index)).added, "an added line lies in a hunk");
+    for (const Reach reach : {Reach::kSameDelta, Reach::kOtherDelta}) {
+      const LineMatch match = match_line(delta.added(), index, delta.removed(), reach);
+      if (match.quality != LineMatch::Quality::kNone)
+        require(delta.old_line_of(match.index) < count_lines(before), "a match is a line of the old text");
+    }
+  }
+}
+
+void read_code(std::string_view text) {
+  for (const Definition& definition : outline(text))
+    require(definition.first_line <= definition.last_line, "a definition ends after it starts");
+  function_around(text, count_lines(text) / 2);
+  included_paths(text);
+  const MacroContext macros(std::make_shared<const std::string>(text), nullptr);
+  for (const char* path : {"a.c", "a.cpp"}) {
+    const CodeGraph graph = build_code_graph(text, *language_of(path), macros);
+    const auto is_node = [&](int index) { return index >= 0 && index < graph.statements.size(); };
+    for (const Statement& statement : graph.statements) {
+      require(statement.first_line >= 0 && statement.last_line < count_lines(text), "a statement lies in the text");
+      require(statement.parent == -1 || is_node(statement.parent), "a parent is a statement");
+    }
+    for (const auto* edges : {&graph.control, &graph.data}) {
+      for (const FlowEdge& edge : *edges) require(is_node(edge.from) && is_node(edge.to), "an edge joins statements");
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<FuzzTarget> text_targets() {
+  const size_t head = kCode.find("static");
+  const size_t tail = kCode.find("template");
+  return {
+      {"message",
+       read_message,
+       {"net: Revert \"fix readPacket()\"\n\ncommit 0123456789ab upstream.\nSee https://example.org/a, abcdef12 (\"x "
+        "y\").\n\n"
+        "Fixes: abcdef123456 (\"a b\")\n(cherry picked from commit 0123456789abcdef0123456789abcdef01234567)\n"}},
+      {"cases",
+       read_case_file,
+       {R"({"id": 1, "repo": "a/b", "fix": ["abcd", "https://example.org/commit/abcdef12"], "kind": "bug"})"
+        "\n",
+        R"([{"repo_name": "a", "fix_commit_hash": "abcd", "earliest_issue_date": "2020-01-02T03:04:05"}])",
+        "\xef\xbb\xbfId;Repo;Fix;Introduced\r\n\"x\"\"y\";a;ABCD;abce abcf\r\n"}},
+      {"revisions",
+       read_revisions,
+       {kCode + '\f' + kCode.substr(tail) + kCode.substr(0, tail),
+        "f(a,\n  b);\nx = 1;\f/* c */\nf(a, b);\r\nx = 2;\n"}},
+      {"code", read_code, {kCode, kCode.substr(head, tail - head), "f() {\n  g(R\"(open\n}\n"}},
+  };
+}
+
+}  // namespace tracevic
