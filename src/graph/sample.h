@@ -35,7 +35,7 @@ constexpr int kNoCandidate = -1;
 /// One statement at one revision.
 struct Node {
   std::string text;
-  int position = 0;              // 0 for the code just before the fix, then 1, 2, ... for the chain's steps, newest first.
+  int position = 0;  // 0 for the code just before the fix, then 1, 2, ... for the chain's steps, newest first.
   int candidate = kNoCandidate;  // The step's commit, as an index into Sample::candidates.
   bool corresponds = false;      // It is the traced statement itself at this revision.
   Features features;

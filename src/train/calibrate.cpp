@@ -7,6 +7,7 @@ namespace {
 
 // The parameters are the inverse temperature, the bias of "none", then the shifts: a logit is linear in them.
 constexpr int kFirstShift = 2;
+constexpr float kOldDays = 730;
 constexpr int kMostSteps = 100;
 constexpr double kLeastSharpness = 0.01;
 
@@ -87,7 +88,10 @@ CalibrateOutcome calibrate(const CalibrateOptions& options) {
   Calibration& stored = file.calibrations.at(static_cast<size_t>(options.kind));
   const std::vector<std::string> features = options.features.empty() ? stored.features : options.features;
   CaseStore store(file);
-  const std::vector<Prediction> predictions = TorchModel(file, 0, options.device).predict(store.load(options.graphs));
+  Cases cases = store.load(options.graphs);
+  std::ranges::copy_if(store.load(options.old_graphs), std::back_inserter(cases),
+                       [](const Case* item) { return item->age_days >= kOldDays; });
+  const std::vector<Prediction> predictions = TorchModel(file, 0, options.device).predict(cases);
   if (predictions.empty()) throw Error("there are no examples to calibrate on");
 
   CalibrateOutcome outcome{fit_calibration(predictions, features, file.names, options.l2)};

@@ -17,6 +17,7 @@ struct CalibrateOptions {
   float l2 = 2;
   int folds = 5;
   Device device;
+  std::vector<std::filesystem::path> old_graphs;  // Of these, only flaws that lived two years or more count.
 };
 
 struct CalibrateOutcome {

@@ -55,6 +55,8 @@ struct CalibrateCommand {
     CLI::App* command = app.add_subcommand("calibrate", "Fit a model's probabilities to one kind of fix");
     command->add_option("MODEL", options.model, "A model from `fit`")->required();
     command->add_option("GRAPHS", options.graphs, "Examples that it was not trained on")->required();
+    command->add_option("--old", options.old_graphs, "More of them, of which only flaws two years old or more count")
+        ->allow_extra_args(false);
     command->add_option("--kind", kind)->required()->check(CLI::IsMember({"vulnerability", "bug"}));
     command->add_option("-o,--output", options.output, "The model to write")->required();
     command

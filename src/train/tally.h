@@ -14,6 +14,8 @@ class Tally {
   /// counts those that are no candidate too.
   void add(std::span<const float> probabilities, const std::vector<bool>& right, int inducing_commits);
 
+  int cases() const { return cases_; }
+
   /// The share of cases with an inducing commit in the first `depth` places, from 1 to 3.
   double hit_rate(int depth) const;
 

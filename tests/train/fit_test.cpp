@@ -185,6 +185,16 @@ TEST_F(Training, CapsEachProjectInAnEpochAndWeightsOldCases) {
   EXPECT_FLOAT_EQ(case_weight(*cases[0], {.old_weight = 3, .old_days = 2 * cases[0]->age_days}), 2);
 }
 
+TEST_F(Training, CalibrationTakesOnlyOldFlawsFromTheFurtherFiles) {
+  std::vector<Example> examples = planted(0, 40);
+  for (size_t i = 0; i < examples.size(); ++i) examples[i].age_days = i < 10 ? 1000 : 100;
+  write_examples(folder_ / "train", examples);
+  write_file(folder_ / "model", random_model().serialize());
+  CalibrateOptions options{folder_ / "model", folder_ / "out", options_.graphs, Kind::kBug};
+  options.old_graphs = options_.graphs;
+  EXPECT_EQ(calibrate(options).before.cases(), 50);
+}
+
 TEST_F(Training, CalibrationRecoversTheShiftThatDrewTheAnswers) {
   ModelFile file = random_model();
   const Calibration truth{0.25, 1, {"b.candidate1"}, {2}};
