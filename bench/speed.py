@@ -73,7 +73,8 @@ class Benchmark:
     def batch(self, title: str, peer: float) -> None:
         ours = run([*self.batch_command, f"--jobs={self.jobs}", "--stats"])
         print(
-            f"{title}: {ours.seconds:.2f} s, blame {peer:.2f} s, ratio {ours.seconds / peer:.2f}, {ours.megabytes:.0f} MB"
+            f"{title}: {ours.seconds:.2f} s, blame {peer:.2f} s, "
+            f"ratio {ours.seconds / peer:.2f}, {ours.megabytes:.0f} MB"
         )
         stages: dict[str, float] = json.loads(ours.errors.splitlines()[-1])["seconds"]
         print(
@@ -91,7 +92,8 @@ class Benchmark:
             packs = sum(pack.stat().st_size for pack in repository.glob("**/objects/pack/*.pack")) / 1e6
             peer = run(["git", "-C", str(repository), "log", "-p", "-U0", "--", "*.c", "*.h"]).seconds
             print(
-                f"index {repository.name}: {ours.seconds:.1f} s, git log {peer:.1f} s, ratio {ours.seconds / peer:.2f}, "
+                f"index {repository.name}: {ours.seconds:.1f} s, git log {peer:.1f} s, "
+                f"ratio {ours.seconds / peer:.2f}, "
                 f"{size:.0f} MB on disk, packs {packs:.0f} MB, {ours.megabytes:.0f} MB"
             )
 
@@ -106,7 +108,8 @@ class Benchmark:
             f"find, {len(pairs)} fixes: median {1000 * statistics.median(ours):.0f} ms, "
             f"blame {1000 * statistics.median(peer for _, peer in pairs):.0f} ms, "
             f"median ratio {statistics.median(own.seconds / peer for own, peer in pairs):.2f}, "
-            f"99th percentile {1000 * ours[len(ours) * 99 // 100]:.0f} ms, {max(own.megabytes for own, _ in pairs):.0f} MB"
+            f"99th percentile {1000 * ours[len(ours) * 99 // 100]:.0f} ms, "
+            f"{max(own.megabytes for own, _ in pairs):.0f} MB"
         )
 
 

@@ -1,3 +1,4 @@
+#include "base/parallel.h"
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/console.h"
@@ -15,11 +16,18 @@ struct FindCommand {
   std::string format = "text";
 
   int run(Session& session) const {
-    const Ranker ranker = rank.ranker();
-    const std::shared_ptr<History> history = session.open(fix.repository);
+    std::optional<Ranker> ranker;
+    std::shared_ptr<History> history;
+    std::vector<ObjectId> parts;
+    side_by_side(
+        [&] {
+          history = session.open(fix.repository);
+          parts = resolve_all(history->repository(), fix.fix);
+        },
+        [&] { ranker = rank.ranker(); });
     FindOptions options = rank.options();
     options.keeps_graph = format == "html";
-    const Ranking ranking = ranker.rank(session, *history, resolve_all(history->repository(), fix.fix), options);
+    const Ranking ranking = ranker->rank(session, *history, parts, options);
     print(format == "html"   ? to_html(*history, ranking, find_releases(*history, ranking))
           : format == "json" ? to_document(to_json(ranking))
                              : to_text(ranking, output_style()));

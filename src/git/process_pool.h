@@ -15,6 +15,12 @@ class ProcessPool {
  public:
   explicit ProcessPool(std::vector<std::string> arguments) : arguments_(std::move(arguments)) {}
 
+  /// Starts a process ahead of its use.
+  void prepare() {
+    const std::lock_guard lock(mutex_);
+    idle_.push_back(std::make_unique<GitProcess>(arguments_));
+  }
+
   /// Sends `request(i)` and calls `reply(i, process)` for each i below `count`, with many requests in flight.
   /// A process that a failure leaves in mid-reply is dropped. If `reply` stops it, another takes over.
   template <class Request, class Reply>

@@ -64,6 +64,7 @@ Repository::Repository(const std::filesystem::path& path)
       cat_file_(command({"cat-file", "--batch"})),
       diff_tree_(command(diff_tree_arguments())) {
   if (!layout_.promisors.empty()) partial_.emplace(layout_);
+  cat_file_.prepare();
 }
 
 std::string Repository::run(std::vector<std::string> arguments, std::string_view input) const {
