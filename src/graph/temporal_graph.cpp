@@ -70,6 +70,7 @@ std::vector<int> choose_subgraph_lines(const Evidence& evidence) {
   for (const int index : order) {
     const TracedLine& line = evidence.lines[index];
     std::vector<ObjectId> commits;
+    commits.reserve(line.chain.steps.size());
     for (const Step& step : line.chain.steps) commits.push_back(step.place.at().commit);
     int& repeats = alike[commits];
     if (commits.empty() || (line.is_key() ? repeats >= kMostAlike || keys == kMostKeySubgraphs : repeats >= 2))

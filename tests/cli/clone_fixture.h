@@ -40,7 +40,7 @@ struct CloneSource {
   }
 
   fs::path clone(std::vector<std::string> options = {}) {
-    const fs::path target = folder.path() / ("clone" + std::to_string(++clones));
+    fs::path target = folder.path() / ("clone" + std::to_string(++clones));
     options.insert(options.begin(), {"clone", "--quiet", "--no-checkout", "--template="});
     if (std::ranges::count(options, "--shared") > 0) {
       options.insert(options.end(), {script.path(), target});
