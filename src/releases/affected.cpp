@@ -95,6 +95,11 @@ class Writer {
           fmt::format("{} takes the fix's code out and adds other code; it is trusted to keep the flaw fixed",
                       ancestry_.graph().id(replacement).short_hex()));
     }
+    if (part.is_sampled) {
+      releases.notes.push_back(
+          fmt::format("the files that {} changes are large, so the code was read at a sample of the releases",
+                      commit.id.short_hex()));
+    }
     if (commit.parents.empty() || !judgement_.affected[ancestry_.number(commit.first_parent())]) {
       releases.notes.push_back(fmt::format(
           "the code that {} fixes does not descend from the inducing commit or a copy of it", commit.id.short_hex()));

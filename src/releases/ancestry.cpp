@@ -73,11 +73,15 @@ std::optional<CommitNumber> Ancestry::find(const ObjectId& id) const {
 BitSet Ancestry::ancestors(CommitNumber commit) const {
   BitSet found(graph_->size());
   found.add(commit);
-  for (CommitNumber next = commit + 1; next-- > 0;) {
-    if (!found[next]) continue;
-    for (const CommitNumber parent : graph_->parents(next)) found.add(parent);
+  return ancestors(std::move(found));
+}
+
+BitSet Ancestry::ancestors(BitSet commits) const {
+  for (CommitNumber next = graph_->size(); next-- > 0;) {
+    if (!commits[next]) continue;
+    for (const CommitNumber parent : graph_->parents(next)) commits.add(parent);
   }
-  return found;
+  return commits;
 }
 
 BitSet Ancestry::descendants(CommitNumber commit) const {

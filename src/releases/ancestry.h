@@ -28,6 +28,7 @@ class Ancestry {
   bool is_covered(CommitNumber commit) const { return holders_of_[commit] != kUncovered; }
   bool ref_holds(size_t ref, CommitNumber commit) const { return holders_[holders_of_[commit]][ref]; }
   BitSet ancestors(CommitNumber commit) const;
+  BitSet ancestors(BitSet commits) const;
   BitSet descendants(CommitNumber commit) const;
   /// A total order in which parents come first.
   bool comes_before(CommitNumber a, CommitNumber b) const;

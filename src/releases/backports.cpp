@@ -16,6 +16,9 @@ constexpr float kTellingWeight = 6.0F;  // A lighter patch could be made in many
 constexpr float kHeavyWeight = 60.0F;   // No two patches this heavy are close by chance.
 constexpr size_t kTellingSubject = 20;
 constexpr size_t kMostSizeRatio = 8;
+constexpr size_t kMostContemporaries = 2000;
+constexpr size_t kMostStrayFiles = 12;
+constexpr int64_t kLongestLead = int64_t{180} * 86400;  // Of an upstream commit over a backport with a new date.
 
 struct Candidate {
   CommitNumber number;
@@ -26,6 +29,19 @@ struct Candidate {
   std::optional<Event> event;
 };
 
+bool have_same_authorship(const Commit& a, const Commit& b) {
+  return a.author_time == b.author_time && (a.author_email == b.author_email || a.author_name == b.author_name);
+}
+
+/// One subject holds the other, as when a backport gains a prefix, or both messages cite one CVE.
+bool share_a_topic(const Candidate& a, const Candidate& b) {
+  const auto holds = [](const std::string& whole, const std::string& part) {
+    return part.size() >= kTellingSubject && whole.find(part) != std::string::npos;
+  };
+  return holds(a.subject, b.subject) || holds(b.subject, a.subject) ||
+         std::ranges::find_first_of(a.markers.cves, b.markers.cves) != a.markers.cves.end();
+}
+
 class FormFinder {
  public:
   FormFinder(History& history, const Ancestry& ancestry, PathAtlas& atlas, Probe& probe)
@@ -33,22 +49,25 @@ class FormFinder {
         ancestry_(ancestry),
         probe_(probe),
         original_(ancestry.number(probe.subject().commit->id)),
-        earlier_(ancestry.ancestors(original_)) {
+        earlier_(ancestry.ancestors(original_)),
+        presence_(ancestry, {}) {
     gather(atlas);
   }
 
-  std::vector<Event> find() {
+  Presence find() {
     Candidate& original = *std::ranges::find(candidates_, original_, &Candidate::number);
     accept(original, true, Basis::kOriginal);
     follow_messages();
     for (Candidate& candidate : candidates_) {
-      if (!candidate.event && is_of_similar_size(candidate, original)) compare_patch(candidate, original);
+      if (candidate.event) continue;
+      if (is_undone_at(candidate.number) && is_second_try(candidate, original)) {
+        accept(candidate, true, Basis::kSimilarity);
+      } else if (is_of_similar_size(candidate, original)) {
+        compare_patch(candidate, original);
+      }
     }
     follow_messages();
-    std::vector<Event> events;
-    events.reserve(forms_.size());
-    for (const Candidate* form : forms_) events.push_back(*form->event);
-    return events;
+    return std::move(presence_);
   }
 
  private:
@@ -70,22 +89,74 @@ class FormFinder {
       if (const auto named = ancestry_.find(repository.try_resolve(id).value_or(ObjectId()))) deltas[*named];
     }
 
+    const Candidate original = read_candidates({original_}).front();
+    for (const Candidate& other : read_candidates(contemporaries())) {
+      const bool points_to_it = names(other.markers.copies, original) ||
+                                have_same_authorship(*other.commit, *original.commit) || share_a_topic(other, original);
+      if (points_to_it && deltas[other.number].empty()) deltas[other.number] = source_deltas(*other.commit);
+    }
+
     std::vector<CommitNumber> numbers;
     numbers.reserve(deltas.size());
     for (const auto& entry : deltas) numbers.push_back(entry.first);
     ancestry_.sort(numbers);
+    candidates_ = read_candidates(numbers);
+    for (Candidate& candidate : candidates_) candidate.deltas = std::move(deltas[candidate.number]);
+  }
+
+  std::vector<Candidate> read_candidates(const std::vector<CommitNumber>& numbers) const {
     std::vector<ObjectId> ids(numbers.size());
     std::ranges::transform(numbers, ids.begin(), [&](CommitNumber number) { return ancestry_.graph().id(number); });
-    for (const CommitPtr& commit : repository.commits(ids)) {
-      const CommitNumber number = numbers[candidates_.size()];
-      candidates_.push_back(
-          {number, commit, Markers(commit->message), commit->id.hex(), commit->subject(), std::move(deltas[number])});
+    std::vector<Candidate> read;
+    for (const CommitPtr& commit : history_.repository().commits(ids))
+      read.push_back({numbers[read.size()], commit, Markers(commit->message), commit->id.hex(), commit->subject()});
+    return read;
+  }
+
+  /// The commits of other branches that were made closest to when the original was written or committed. A copy among
+  /// them may be in a file that the lineage does not name, since it does not see the moves on newer branches.
+  std::vector<CommitNumber> contemporaries() const {
+    const CommitGraph& graph = ancestry_.graph();
+    const Commit& original = *probe_.subject().commit;
+    const BitSet later = ancestry_.descendants(original_);
+    std::vector<CommitNumber> found;
+    for (CommitNumber commit = 0; commit < graph.size(); ++commit) {
+      if (graph.time(commit) >= original.author_time - kLongestLead && !earlier_[commit] && !later[commit] &&
+          ancestry_.is_covered(commit) && graph.parents(commit).size() == 1)
+        found.push_back(commit);
     }
+    const auto distance = [&](CommitNumber commit) {
+      const int64_t time = graph.time(commit);
+      return std::min(std::abs(time - original.author_time), std::abs(time - original.commit_time));
+    };
+    std::ranges::sort(found, [&](CommitNumber a, CommitNumber b) {
+      return distance(a) != distance(b) ? distance(a) < distance(b) : ancestry_.comes_before(a, b);
+    });
+    found.resize(std::min(found.size(), kMostContemporaries));
+    return found;
+  }
+
+  std::vector<DeltaPtr> source_deltas(const Commit& commit) const {
+    std::vector<DeltaKey> keys;
+    for (const ChangesPtr changes = history_.changes(commit); const Change& change : changes->files) {
+      if (keys.size() < kMostStrayFiles && history_.shared().is_source(change.path))
+        keys.push_back({change.before, change.after});
+    }
+    return history_.deltas(keys);
   }
 
   void accept(Candidate& candidate, bool adds, Basis basis) {
     candidate.event = {candidate.number, adds, basis};
     forms_.push_back(&candidate);
+    presence_.add(*candidate.event);
+  }
+
+  bool is_undone_at(CommitNumber commit) const { return presence_.ever_held(commit) && !presence_.holds(commit); }
+
+  /// After a revert, the same topic is enough: the new remedy is meant to differ.
+  static bool is_second_try(const Candidate& candidate, const Candidate& original) {
+    return candidate.markers.reverts.empty() && !candidate.subject.starts_with("Revert") &&
+           share_a_topic(candidate, original);
   }
 
   /// Markers chain, so each form that is found is compared with all candidates in turn.
@@ -116,10 +187,9 @@ class FormFinder {
                            form.number == original_ || likeness(candidate, adds) >= kAlikePatch);
     if (is_named || names(candidate.markers.copies, form)) return accept(candidate, adds, Basis::kMarker);
 
-    const Commit& commit = *candidate.commit;
-    if (earlier_[candidate.number] || commit.author_time != form.commit->author_time) return;
-    if (commit.author_email != form.commit->author_email && commit.author_name != form.commit->author_name) return;
-    if (candidate.subject == form.subject || likeness(candidate, adds) >= kClosePatch)
+    if (earlier_[candidate.number] || !have_same_authorship(*candidate.commit, *form.commit)) return;
+    // The commits of one series often share a date.
+    if (candidate.subject == form.subject || share_a_topic(candidate, form) || likeness(candidate, adds) >= kClosePatch)
       accept(candidate, adds, Basis::kAuthorship);
   }
 
@@ -130,15 +200,6 @@ class FormFinder {
       return bytes;
     };
     return size(a) < kMostSizeRatio * size(b) && size(b) < kMostSizeRatio * size(a);
-  }
-
-  /// One subject holds the other, as when a backport gains a prefix, or both messages cite one CVE.
-  static bool share_a_topic(const Candidate& a, const Candidate& b) {
-    const auto holds = [](const std::string& whole, const std::string& part) {
-      return part.size() >= kTellingSubject && whole.find(part) != std::string::npos;
-    };
-    return a.subject == b.subject || holds(a.subject, b.subject) || holds(b.subject, a.subject) ||
-           std::ranges::find_first_of(a.markers.cves, b.markers.cves) != a.markers.cves.end();
   }
 
   static Patch patch_of(const Candidate& candidate) {
@@ -167,6 +228,8 @@ class FormFinder {
     if (backward >= kClosePatch && before.has_change() && after.is_as_before() &&
         !probe_.may_replace(*candidate.commit))
       return accept(candidate, false, basis(backward));
+    // A branch that has the change gains nothing from a look-alike, and must not lose the change when that is reverted.
+    if (presence_.holds(candidate.number)) return;
     const bool turns = is_earlier ? forward >= kClosePatch && before.is_as_before() && after.has_change()
                                   : after.found > 0 && after.applied - before.applied >= kLeastTurn;
     const bool is_elsewhere = before.is_as_before() && after.is_as_before();
@@ -183,6 +246,7 @@ class FormFinder {
   Patch inverse_ = probe_.patch().inverse();
   CommitNumber original_;
   BitSet earlier_;  // The original's ancestors.
+  Presence presence_;
   std::vector<Candidate> candidates_;
   std::vector<const Candidate*> forms_;
   size_t followed_ = 0;
@@ -190,7 +254,7 @@ class FormFinder {
 
 }  // namespace
 
-std::vector<Event> find_forms(History& history, const Ancestry& ancestry, PathAtlas& atlas, Probe& probe) {
+Presence find_forms(History& history, const Ancestry& ancestry, PathAtlas& atlas, Probe& probe) {
   return FormFinder(history, ancestry, atlas, probe).find();
 }
 

@@ -44,9 +44,11 @@ struct Check {
   Test settle;
 };
 
-/// Runs the checks at the refs and at `also`, oldest first, so that one event serves all that follow it.
-void run_checks(const Ancestry& ancestry, std::vector<CommitNumber> also, const std::vector<Check>& checks) {
-  for (size_t ref = 0; ref < ancestry.refs().size(); ++ref) also.push_back(ancestry.tip(ref));
+/// Runs the checks where the trail's code was read and at `also`, oldest first, so that one event serves all that
+/// follow it.
+void run_checks(const Ancestry& ancestry, const Trail& trail, std::vector<CommitNumber> also,
+                const std::vector<Check>& checks) {
+  also.insert(also.end(), trail.checked.begin(), trail.checked.end());
   ancestry.sort(also);
   std::vector<BitSet> excused(checks.size(), BitSet(ancestry.graph().size()));
   for (const CommitNumber point : also) {
@@ -58,13 +60,14 @@ void run_checks(const Ancestry& ancestry, std::vector<CommitNumber> also, const 
   }
 }
 
-/// The commits of the refs that pass, newest version first, which suits the way that git packs their files.
-std::vector<CommitNumber> tips_where(const Ancestry& ancestry, const Test& test) {
+/// Reads the code at the refs that pass, newest version first, which suits the way that git packs their files.
+void read_tips(const Ancestry& ancestry, Trail& trail, const Test& test) {
   std::vector<CommitNumber> tips;
   for (size_t ref = ancestry.refs().size(); ref-- > 0;) {
     if (test(ancestry.tip(ref))) tips.push_back(ancestry.tip(ref));
   }
-  return tips;
+  trail.checked = trail.probe->prepare(tips);
+  trail.is_sampled = trail.checked.size() < tips.size();
 }
 
 bool any_parent(const Ancestry& ancestry, CommitNumber commit, const Test& test) {
@@ -76,16 +79,37 @@ bool record(Trail& trail, bool is_sure, const Event& event) {
   return is_sure;
 }
 
-/// The commit that a fix was made on, if it has one.
+/// The commit that a change was made on, if it has one.
 std::vector<CommitNumber> base_of(const Ancestry& ancestry, const Trail& part) {
   const std::span<const CommitNumber> parents = ancestry.graph().parents(number_of(ancestry, part));
   return {parents.begin(), parents.begin() + std::min<size_t>(1, parents.size())};
 }
 
+/// The commit did make its change, so whatever seems to have made it on the way there did not.
+void disown_earlier(const Ancestry& ancestry, Trail& trail) {
+  const std::vector<CommitNumber> base = base_of(ancestry, trail);
+  while (!base.empty() && trail.presence.holds(base.front())) {
+    const CommitNumber wrong = trail.presence.cause(base.front())->commit;
+    trail.presence.remove_if([&](const Event& event) { return event.commit == wrong; });
+  }
+}
+
+/// The commits that lead to the fix or to a copy of it. Their branch was going to need it, so it had not lost the flaw.
 BitSet before_fix(const Ancestry& ancestry, std::span<const Trail> fix) {
   BitSet commits(ancestry.graph().size());
-  for (const Trail& part : fix) commits.add(ancestry.ancestors(number_of(ancestry, part)));
-  return commits;
+  for (const Trail& part : fix) {
+    commits.add(number_of(ancestry, part));
+    for (const Event& event : part.presence.events()) {
+      if (event.adds) commits.add(event.commit);
+    }
+  }
+  return ancestry.ancestors(std::move(commits));
+}
+
+/// Whether only the code, and no message, says that the commit's branch lost a part of the fix.
+bool lost_silently(const Trail& part, CommitNumber commit) {
+  const Event* cause = part.presence.cause(commit);
+  return cause != nullptr && !cause->adds && cause->basis >= Basis::kPatch;
 }
 
 bool has_any_part(std::span<const Trail> fix, CommitNumber commit) {
@@ -105,6 +129,14 @@ void confirm_flaw(const Ancestry& ancestry, Trail& flaw, std::span<const Trail> 
   }
   const auto is_open = [&](CommitNumber commit) { return related[commit] && !has_any_part(fix, commit); };
 
+  const auto is_too_old = [&](CommitNumber commit) {
+    return ancestry.graph().time(commit) < probe.subject().commit->author_time - kLongBefore;
+  };
+  flaw.presence.remove_if([&](const Event& event) {
+    return event.adds && event.basis >= Basis::kPatch && !earlier[event.commit] && is_too_old(event.commit);
+  });
+  disown_earlier(ancestry, flaw);
+
   const Check gained{
       [&](CommitNumber commit) {
         return is_open(commit) && !flaw.presence.holds(commit) && !earlier[commit] && probe.read(commit).shows_change();
@@ -112,8 +144,7 @@ void confirm_flaw(const Ancestry& ancestry, Trail& flaw, std::span<const Trail> 
       [&](CommitNumber turn) {
         const bool had_it =
             any_parent(ancestry, turn, [&](CommitNumber parent) { return probe.read(parent).has_change(); });
-        const bool is_too_old = ancestry.graph().time(turn) < probe.subject().commit->author_time - kLongBefore;
-        return record(flaw, !had_it && !is_too_old, {turn, true, Basis::kCode});
+        return record(flaw, !had_it && !is_too_old(turn), {turn, true, Basis::kCode});
       }};
   const Check lost{[&](CommitNumber commit) {
                      return is_open(commit) && flaw.presence.holds(commit) && !leads_to_fix[commit] &&
@@ -124,9 +155,9 @@ void confirm_flaw(const Ancestry& ancestry, Trail& flaw, std::span<const Trail> 
                          ancestry, turn, [&](CommitNumber parent) { return probe.read(parent).has_change(); });
                      return record(flaw, had_it, {turn, false, Basis::kCode});
                    }};
-  probe.prepare(tips_where(ancestry, [&](CommitNumber tip) { return is_open(tip) && !earlier[tip]; }));
+  read_tips(ancestry, flaw, [&](CommitNumber tip) { return is_open(tip) && !earlier[tip]; });
   const std::vector<CommitNumber> base = base_of(ancestry, fix.front());
-  run_checks(ancestry, base, {gained, lost});
+  run_checks(ancestry, flaw, base, {gained, lost});
 
   // The fix was needed, so whatever seemed to undo the flaw on the way to it did not.
   if (!base.empty() && !flaw.presence.holds(base.front())) {
@@ -157,22 +188,18 @@ void confirm_fix(History& history, const Ancestry& ancestry, Trail& part, const 
                      return flawed[commit] && part.presence.holds(commit) && probe.read(commit).is_as_before();
                    },
                    [&](CommitNumber turn) {
-                     const bool had_it = any_parent(
-                         ancestry, turn, [&](CommitNumber parent) { return probe.read(parent).has_change(); });
+                     const bool had_it = any_parent(ancestry, turn, [&](CommitNumber parent) {
+                       return probe.read(parent).has_change() && probe.differs_at_sites(turn, parent);
+                     });
                      const CommitPtr commit = history.repository().commit(ancestry.graph().id(turn));
                      const bool is_sure =
                          had_it && (earlier[turn] || commit->parents.size() > 1 || !probe.may_replace(*commit));
                      if (had_it && !is_sure) part.replacements.push_back(turn);
                      return record(part, is_sure, {turn, false, Basis::kCode});
                    }};
-  probe.prepare(tips_where(ancestry, [&](CommitNumber tip) { return flawed[tip]; }));
-  run_checks(ancestry, base, {gained, lost});
-
-  // The fix was needed, so whatever seemed to make it on the way there did not.
-  while (!base.empty() && part.presence.holds(base.front())) {
-    const CommitNumber wrong = part.presence.cause(base.front())->commit;
-    part.presence.remove_if([&](const Event& event) { return event.commit == wrong; });
-  }
+  read_tips(ancestry, part, [&](CommitNumber tip) { return flawed[tip]; });
+  run_checks(ancestry, part, base, {gained, lost});
+  disown_earlier(ancestry, part);
 }
 
 bool confirm_flawed_code(History& history, const Ancestry& ancestry, Trail& flaw, std::span<const Trail> fix) {
@@ -181,7 +208,10 @@ bool confirm_flawed_code(History& history, const Ancestry& ancestry, Trail& flaw
   const Check removed{
       [&](CommitNumber commit) {
         return flaw.presence.holds(commit) && !leads_to_fix[commit] && !has_any_part(fix, commit) &&
-               std::ranges::all_of(fix, [&](const Trail& part) { return part.probe->read(commit).lacks_the_code(); });
+               std::ranges::all_of(fix, [&](const Trail& part) {
+                 const Reading reading = part.probe->read(commit);
+                 return lost_silently(part, commit) ? !reading.is_as_before() : reading.lacks_the_code();
+               });
       },
       [&](CommitNumber turn) {
         const CommitPtr commit = history.repository().commit(ancestry.graph().id(turn));
@@ -191,12 +221,12 @@ bool confirm_flawed_code(History& history, const Ancestry& ancestry, Trail& flaw
           if (!any_parent(ancestry, turn, [&](CommitNumber parent) { return part.probe->read(parent).has_the_code(); }))
             continue;
           had_it = true;
-          kept_it |= part.probe->follow_move(*commit);
+          kept_it |= part.probe->read(turn).lacks_the_code() && part.probe->follow_move(*commit);
         }
         moved |= kept_it;
         return record(flaw, had_it && !kept_it, {turn, false, Basis::kRemoval}) || kept_it;
       }};
-  run_checks(ancestry, {}, {removed});
+  run_checks(ancestry, fix.front(), {}, {removed});
   return moved;
 }
 

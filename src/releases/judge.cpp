@@ -17,7 +17,7 @@ Judge::Judge(History& history, const Ancestry& ancestry, const std::vector<Commi
 }
 
 Trail Judge::start_trail(Probe& probe) {
-  return {&probe, Presence(ancestry_, find_forms(history_, ancestry_, atlas_, probe))};
+  return {&probe, find_forms(history_, ancestry_, atlas_, probe)};
 }
 
 Judgement Judge::weigh(const std::vector<Probe*>& flaws) {

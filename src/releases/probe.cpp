@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/keep_best.h"
 #include "base/parallel.h"
@@ -15,9 +16,11 @@ constexpr int kLongestChange = 240;  // A longer one is cut into slices.
 constexpr int kSlice = 80;
 constexpr size_t kMostSites = 12;  // In one file.
 constexpr size_t kMostMoveTargets = 12;
+constexpr size_t kMostBytesRead = 48U << 20U;
 constexpr float kLeastFit = 0.45F;
 constexpr float kFairShare = 0.5F;  // Of the tokens that a change adds.
 constexpr float kLeastContrast = 0.2F;
+constexpr double kSameFile = 1000;  // Outweighs any affinity of paths.
 
 Code read_code(Repository& repository, const ObjectId& blob) {
   const BlobPtr text = repository.blob(blob);
@@ -91,7 +94,8 @@ Probe::Probe(History& history, PathAtlas& atlas, Subject subject)
     const DeltaPtr delta = history.delta({file.change.before, file.change.after});
     patch_.add(*delta);
     files_.push_back({find_sites(read_code(history.repository(), file.change.before),
-                                 read_code(history.repository(), file.change.after), delta->hunks(), file.focus)});
+                                 read_code(history.repository(), file.change.after), delta->hunks(), file.focus),
+                      size_of(history.repository(), file.change)});
   }
 }
 
@@ -109,14 +113,32 @@ const std::vector<Site::Match>& Probe::matches_in(FileSites& file, const ObjectI
   return place->second;
 }
 
-void Probe::prepare(const std::vector<CommitNumber>& commits) {
+std::vector<CommitNumber> Probe::prepare(const std::vector<CommitNumber>& commits) {
+  const auto blob_at = [&](CommitNumber commit, size_t file) {
+    ObjectId blob;
+    for (const std::string& path : subject_.files[file].paths) blob = blob ? blob : atlas_.blob(commit, path);
+    return files_[file].sites.empty() ? ObjectId() : blob;
+  };
+  size_t bytes = 0;
+  for (size_t i = 0; i < files_.size(); ++i) {
+    std::unordered_set<ObjectId> blobs{ObjectId()};
+    for (const CommitNumber commit : commits) bytes += blobs.insert(blob_at(commit, i)).second ? files_[i].bytes : 0;
+  }
+
+  // Commits with the same files are taken or left together.
+  const size_t stride = bytes / kMostBytesRead + 1;
+  std::map<std::vector<ObjectId>, size_t> states;
+  std::vector<CommitNumber> sample;
+  for (const CommitNumber commit : commits) {
+    std::vector<ObjectId> blobs(files_.size());
+    for (size_t i = 0; i < files_.size(); ++i) blobs[i] = blob_at(commit, i);
+    if (states.emplace(std::move(blobs), states.size()).first->second % stride == 0) sample.push_back(commit);
+  }
   std::vector<std::pair<FileSites*, ObjectId>> unread;
   for (size_t i = 0; i < files_.size(); ++i) {
-    for (const CommitNumber commit : commits) {
-      ObjectId blob;
-      for (const std::string& path : subject_.files[i].paths) blob = blob ? blob : atlas_.blob(commit, path);
-      if (blob && !files_[i].sites.empty() && files_[i].matches.try_emplace(blob).second)
-        unread.emplace_back(&files_[i], blob);
+    for (const CommitNumber commit : sample) {
+      const ObjectId blob = blob_at(commit, i);
+      if (blob && files_[i].matches.try_emplace(blob).second) unread.emplace_back(&files_[i], blob);
     }
   }
   std::vector<ObjectId> blobs(unread.size());
@@ -126,6 +148,7 @@ void Probe::prepare(const std::vector<CommitNumber>& commits) {
     const auto& [file, blob] = unread[i];
     file->matches.at(blob) = match_all(*file, blob);
   });
+  return sample;
 }
 
 Reading Probe::read(CommitNumber commit) {
@@ -158,6 +181,23 @@ Reading Probe::read(CommitNumber commit) {
   return {sum.found / total, sum.applied / sum.found, sum.fit / sum.found, sum.best_fit};
 }
 
+bool Probe::differs_at_sites(CommitNumber commit, CommitNumber parent) {
+  for (size_t i = 0; i < files_.size(); ++i) {
+    for (const std::string& path : subject_.files[i].paths) {
+      const ObjectId blob = atlas_.blob(commit, path);
+      const ObjectId older = atlas_.blob(parent, path);
+      if (!blob || blob == older) continue;
+      const Code code = read_code(history_.repository(), blob);
+      const Code old_code = read_code(history_.repository(), older);
+      const auto differs = [&](const Site& site) {
+        return site.match(code).fit >= kLeastFit && !site.is_also_in(code, old_code);
+      };
+      if (std::ranges::any_of(files_[i].sites, differs)) return true;
+    }
+  }
+  return false;
+}
+
 bool Probe::may_replace(const Commit& commit) {
   const float fair_amount = kFairShare * patch_.gained_weight();
   if (patch_.lost_weight() >= fair_amount) return false;
@@ -175,11 +215,18 @@ bool Probe::follow_move(const Commit& commit) {
   for (size_t i = 0; i < files_.size(); ++i) {
     std::vector<std::string>& paths = subject_.files[i].paths;
     std::vector<const Change*> targets;
+    const Change* source = nullptr;
     for (const Change& change : changes->files) {
-      if (change.after && std::ranges::count(paths, change.path) == 0) targets.push_back(&change);
+      if (std::ranges::count(paths, change.path) == 0) {
+        if (change.after) targets.push_back(&change);
+      } else if (change.before && source == nullptr) {
+        source = &change;
+      }
     }
+    if (source == nullptr) continue;
     keep_best(targets, kMostMoveTargets, [&](const Change* change) {
-      return path_affinity(change->path, paths.back()) + (change->before ? 0 : 1);
+      const bool is_same_file = change->after == source->before || name_of(change->path) == name_of(source->path);
+      return path_affinity(change->path, source->path) + (change->before ? 0 : 1) + (is_same_file ? kSameFile : 0);
     });
     for (const Change* target : targets) {
       const auto fits = [](const Site::Match& match) { return match.fit >= kLeastFit; };

@@ -34,8 +34,12 @@ class Probe {
   const Subject& subject() const { return subject_; }
   const Patch& patch() const { return patch_; }
   Reading read(CommitNumber commit);
-  /// Reads the files of these commits in parallel, ahead of `read`.
-  void prepare(const std::vector<CommitNumber>& commits);
+  /// Reads the files of these commits in parallel, ahead of `read`, and returns the commits. If that is too much text,
+  /// it reads and returns an even sample of them.
+  std::vector<CommitNumber> prepare(const std::vector<CommitNumber>& commits);
+  /// Whether `commit` has other code than `parent` where it is read. If not, a reading that turns has only moved to a
+  /// look-alike, in the same file or in the one that it was copied from.
+  bool differs_at_sites(CommitNumber commit, CommitNumber parent);
   /// Whether a commit that takes the change out may be moving or replacing it: the change mostly added code, and
   /// the commit adds a fair amount in turn, in any file.
   bool may_replace(const Commit& commit);
@@ -46,6 +50,7 @@ class Probe {
  private:
   struct FileSites {
     std::vector<Site> sites;
+    size_t bytes = 0;                                                // Of the file as the subject left it.
     std::unordered_map<ObjectId, std::vector<Site::Match>> matches;  // By blob.
   };
 

@@ -33,7 +33,7 @@ std::string describe(const Turn& turn) {
     case Basis::kRemoval:
       break;
   }
-  return "removes the flawed code";
+  return "removes or rewrites the flawed code";
 }
 
 }  // namespace tracevic

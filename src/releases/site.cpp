@@ -124,7 +124,7 @@ void Site::add_landmarks(const Code& code, Stretch text) {
   }
 }
 
-std::span<const Token> Site::locate(const Code& code) const {
+std::span<const Token> Site::locate(const Code& code, int slack) const {
   std::vector<std::pair<int, float>> votes;
   for (const uint32_t& run : code.runs) {
     if (may_be_landmark_[filter_slot(run)] == 0) continue;
@@ -142,13 +142,13 @@ std::span<const Token> Site::locate(const Code& code) const {
     if (in_band <= best) continue;
     best = in_band;
     const int start = votes[(first + last) / 2].first;
-    region = part_of(code, start - kSlack, start + length + kSlack);
+    region = part_of(code, start - slack, start + length + slack);
   }
   return region;
 }
 
 Site::Distances Site::measure(const Code& code) const {
-  const std::span<const Token> region = locate(code);
+  const std::span<const Token> region = locate(code, kSlack);
   return *measured_->get(hash_text({reinterpret_cast<const char*>(region.data()), region.size_bytes()}), [&] {
     std::set<Token> reserved(surroundings_.begin(), surroundings_.end());
     reserved.insert(old_.begin(), old_.end());
@@ -156,6 +156,10 @@ Site::Distances Site::measure(const Code& code) const {
     const std::vector<Token> renamed = with_known_names(region, surroundings_, reserved);
     return Distances{distance_within(old_, renamed), distance_within(new_, renamed)};
   });
+}
+
+bool Site::is_also_in(const Code& code, const Code& other) const {
+  return !std::ranges::search(other.tokens, locate(code, 0)).empty();
 }
 
 Site::Match Site::match(const Code& code) const {

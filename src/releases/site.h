@@ -38,6 +38,8 @@ class Site {
   Site(const Code& before, Stretch old_text, const Code& after, Stretch new_text);
 
   Match match(const Code& code) const;
+  /// Whether what `match` reads in `code` is anywhere in `other` too.
+  bool is_also_in(const Code& code, const Code& other) const;
   /// The distance between the two revisions as this site sees it; 0 if it cannot tell them apart.
   float contrast() const { return std::max(0.0F, lean_after_ - lean_before_); }
   bool is_slice() const { return old_.empty() || new_.empty(); }
@@ -56,7 +58,7 @@ class Site {
   };
 
   void add_landmarks(const Code& code, Stretch text);
-  std::span<const Token> locate(const Code& code) const;
+  std::span<const Token> locate(const Code& code, int slack) const;
   Distances measure(const Code& code) const;
 
   std::vector<Token> old_, new_;

@@ -11,6 +11,7 @@ namespace tracevic {
 namespace {
 
 constexpr size_t kMostFiles = 6;
+constexpr size_t kHugeFile = 512U << 10U;  // It is most likely generated.
 constexpr size_t kMostPaths = 8;
 constexpr size_t kMostTracedLines = 48;
 constexpr int kLinesAround = 3;
@@ -19,7 +20,8 @@ void add_path(std::vector<std::string>& paths, const std::string& path) {
   if (paths.size() < kMostPaths && std::ranges::count(paths, path) == 0) paths.push_back(path);
 }
 
-/// Keeps the files of the best class there is: sources before other files, and tests last.
+/// Keeps the files of the best class there is: sources before other files, and tests last. Huge files are
+/// kept only if there are no others.
 void keep_telling(History& history, std::vector<Subject::File>& files) {
   const auto rank = [&](const Subject::File& file) {
     return (is_test_path(file.change.path) ? 0 : 2) + (history.shared().is_source(file.change.path) ? 1 : 0);
@@ -31,6 +33,10 @@ void keep_telling(History& history, std::vector<Subject::File>& files) {
     return (file.change.before && file.change.after ? 2 : 0) +
            (extension_of(file.change.path).starts_with(".h") ? 0 : 1);
   });
+  const auto is_huge = [&](const Subject::File& file) {
+    return size_of(history.repository(), file.change) > kHugeFile;
+  };
+  if (!std::ranges::all_of(files, is_huge)) std::erase_if(files, is_huge);
 }
 
 /// The lines of code that the hunks remove, and then those around them.
@@ -53,6 +59,11 @@ std::vector<int> lines_to_trace(const Lines& lines, const std::vector<Hunk>& hun
 }
 
 }  // namespace
+
+size_t size_of(Repository& repository, const Change& change) {
+  const BlobPtr text = repository.blob(change.after ? change.after : change.before);
+  return text ? text->size() : 0;
+}
 
 std::vector<std::string> Subject::paths() const {
   std::set<std::string> all;

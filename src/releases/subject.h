@@ -22,6 +22,9 @@ struct Subject {
   std::vector<std::string> paths() const;
 };
 
+/// The bytes of the file that a change leaves, or else of the one that it deletes.
+size_t size_of(Repository& repository, const Change& change);
+
 /// Follows the lines at a fix back through history, which tells their older paths and which lines of an inducing commit
 /// are the flawed ones.
 class Lineage {

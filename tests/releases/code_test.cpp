@@ -45,9 +45,13 @@ TEST_F(CodeAtTags, ASquashedFlawIsFound) {
 }
 
 TEST_F(CodeAtTags, CodeThatLookedAlikeYearsEarlierIsNoCopyOfTheFlaw) {
-  repo.branch("old", repo.head());
+  const ObjectId fork = repo.head();
+  repo.branch("old", fork);
   change("Many changes", {kFlaw, kBulk});
   release("v1.0.1");
+  repo.branch("older", fork);
+  change("One change", {kFlaw});
+  release("v1.0.2");
   repo.switch_to("main");
   repo.days_between_commits = 1000;
   introduce();
@@ -87,6 +91,61 @@ TEST_F(CodeAtTags, AFixMadeOnStableIsFoundInAFileThatMainRenamed) {
   EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.2"));
 }
 
+TEST_F(CodeAtTags, ACopyIsFoundByItsMessageWhereMainMovedAndRewroteTheCode) {
+  introduce();
+  const ObjectId fork = release("v1.1");
+  const std::string rewritten = "int pull_chunk(struct source *s) { return slurp(s->fd, s->window, s->want); }\n";
+  repo.commit("Rewrite", {{path, std::nullopt}, {"lib/source.c", rewritten}});
+  release("v1.2");
+  repo.branch("stable", fork);
+  repair();
+  repo.switch_to("main");
+  repo.commit("Clamp the window\n\n(cherry picked from commit " + fix.hex() + ")",
+              {{"lib/source.c", replaced(rewritten, "s->want", "MIN(s->want, WINDOW)")}});
+  release("v1.3");
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.2"));
+}
+
+TEST_F(CodeAtTags, AFileIsFollowedThroughAMassMove) {
+  fork_after_flaw();
+  Files moved{{path, std::nullopt}, {"lib/deep/down/reader.c", text()}};
+  for (int i = 0; i < 20; ++i) moved["src/reader" + std::to_string(i) + "reader.c"] = "int unrelated;\n";
+  repo.commit("Reorganise", moved);
+  release("v1.1.1");
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.1.1"));
+}
+
+TEST_F(CodeAtTags, ASilentlyLostFixCountsOnlyWhileTheCodeIsAsBefore) {
+  fork_after_flaw();
+  repo.switch_to("main");
+  change("Simplify", {kFix.undone()});
+  release("v1.3");
+  change("Size the buffer to the chunk",
+         {{"reader->scratch;", "grow_buffer(&reader->pool, length, POOL_ZEROED);"}, kNearby});
+  release("v1.4");
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.3"));
+}
+
+TEST_F(CodeAtTags, AHugeFileIsLeftOutIfThereAreOthers) {
+  introduce();
+  fix = repo.commit("Refuse long chunks",
+                    {{path, replaced(text(), kFix.from, kFix.to)}, {"src/tables.c", std::string(600'000, '\n')}});
+  EXPECT_THAT(judge().files, ElementsAre(path));
+}
+
+TEST_F(CodeAtTags, ManyRevisionsOfAHugeFileAreSampled) {
+  change("Add the licence", {{"#include", "/* " + std::string(7'000'000, '-') + " */\n#include"}});
+  introduce();
+  for (int i = 1; i <= 7; ++i) {
+    change("Count", {{"#include", "int count" + std::to_string(i) + ";\n#include"}});
+    release("v1." + std::to_string(i));
+  }
+  repair();
+  const Releases releases = judge();
+  EXPECT_EQ(affected_names(releases.tags).size(), 7);
+  EXPECT_THAT(releases.notes, ElementsAre(::testing::HasSubstr("a sample")));
+}
+
 TEST_F(CodeAtTags, ABranchThatDeletesTheCodeIsNoLongerAffected) {
   fork_after_flaw();
   const ObjectId removal = repo.commit("Drop the reader", {{path, std::nullopt}});
@@ -107,6 +166,19 @@ TEST_F(CodeAtTags, RefactoringTheFixedCodeKeepsItFixed) {
   release("v1.4");
   EXPECT_THAT(affected(), ElementsAre("v1.1"));
   EXPECT_THAT(judge().notes, ElementsAre(::testing::HasSubstr("takes the fix's code out")));
+}
+
+TEST_F(CodeAtTags, DeletingTheFixedFunctionBesideItsTwinIsNoRevert) {
+  introduce();
+  const std::string flawed = text();
+  const size_t begin = flawed.find("int reader_next");
+  const std::string function = flawed.substr(begin, flawed.find("void reader_close") - begin);
+  repo.commit("Add a twin", {{path, flawed + replaced(function, "reader_next", "reader_peek")}});
+  release("v1.1");
+  repair();
+  change("Drop the old way", {{replaced(function, kFix.from, kFix.to), ""}});
+  release("v1.2");
+  EXPECT_THAT(affected(), ElementsAre("v1.1"));
 }
 
 TEST_F(CodeAtTags, TheSameCheckInAnotherFunctionIsNotTheFix) {

@@ -66,6 +66,28 @@ TEST_F(Histories, ARevertedBackportOfTheFixReopensTheFlaw) {
   EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.1.2"));
 }
 
+TEST_F(Histories, AnotherRemedyUnderTheSameSubjectFollowsARevert) {
+  introduce();
+  fix = change("Refuse chunks that are too long", {kFix});
+  change("Back it out\n\nThis reverts commit " + fix.hex() + ".", {kFix.undone()});
+  release("v1.1");
+  change("Refuse chunks that are too long", {{"reader->offset = 0;", "reader->offset = limit_chunks(reader);"}});
+  release("v1.2");
+  EXPECT_THAT(affected(), ElementsAre("v1.1"));
+}
+
+TEST_F(Histories, RevertingALookAlikeOfTheFlawDoesNotEndIt) {
+  const Rewrite twin{"flush_log(reader->log);", kFlaw.from};
+  change("Drain on closing", {twin});
+  fork_after_flaw();
+  change("Log less", {kNearby, {"chunk->checksum = crc_update(CRC_SEED, chunk->data, length);", ""}});
+  const ObjectId alike = change("Read chunks directly", {kFlaw});
+  change("Back it out\n\nThis reverts commit " + alike.hex() + ".",
+         {{kFlaw.to + "\n    fclose", kFlaw.from + "\n    fclose"}});
+  release("v1.1.1");
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.1.1"));
+}
+
 TEST_F(Histories, AFlawThatComesBackGivesTwoIntervals) {
   introduce();
   release("v1.1");
