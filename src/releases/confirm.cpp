@@ -204,10 +204,12 @@ void confirm_fix(History& history, const Ancestry& ancestry, Trail& part, const 
 
 bool confirm_flawed_code(History& history, const Ancestry& ancestry, Trail& flaw, std::span<const Trail> fix) {
   const BitSet leads_to_fix = before_fix(ancestry, fix);
+  BitSet traced(ancestry.graph().size());  // The lineage knows where these keep the code.
+  for (const Trail& part : fix) traced.add(ancestry.ancestors(number_of(ancestry, part)));
   bool moved = false;
   const Check removed{
       [&](CommitNumber commit) {
-        return flaw.presence.holds(commit) && !leads_to_fix[commit] && !has_any_part(fix, commit) &&
+        return flaw.presence.holds(commit) && !traced[commit] && !has_any_part(fix, commit) &&
                std::ranges::all_of(fix, [&](const Trail& part) {
                  const Reading reading = part.probe->read(commit);
                  return lost_silently(part, commit) ? !reading.is_as_before() : reading.lacks_the_code();
@@ -224,7 +226,7 @@ bool confirm_flawed_code(History& history, const Ancestry& ancestry, Trail& flaw
           kept_it |= part.probe->read(turn).lacks_the_code() && part.probe->follow_move(*commit);
         }
         moved |= kept_it;
-        return record(flaw, had_it && !kept_it, {turn, false, Basis::kRemoval}) || kept_it;
+        return record(flaw, had_it && !kept_it && !leads_to_fix[turn], {turn, false, Basis::kRemoval}) || kept_it;
       }};
   run_checks(ancestry, fix.front(), {}, {removed});
   return moved;

@@ -106,6 +106,22 @@ TEST_F(CodeAtTags, ACopyIsFoundByItsMessageWhereMainMovedAndRewroteTheCode) {
   EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.2"));
 }
 
+TEST_F(CodeAtTags, OneKnownCopyInAMovedFileDoesNotHideTheOthers) {
+  introduce();
+  const ObjectId fork = release("v1.1");
+  move_file("lib/io/chunk_reader.c");
+  const ObjectId moved = release("v1.2");
+  repo.branch("stable", fork);
+  fix = repo.commit("Refuse long chunks",
+                    {{"src/reader.c", replaced(repo.git({"show", "v1.1:src/reader.c"}), kFix.from, kFix.to)}});
+  repo.branch("next", moved);
+  change("Harden\n\n(cherry picked from commit " + fix.hex() + ")", {kFix});
+  repo.switch_to("main");
+  change("Harden the reader", {kFix});
+  release("v1.3");
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.2"));
+}
+
 TEST_F(CodeAtTags, AFileIsFollowedThroughAMassMove) {
   fork_after_flaw();
   Files moved{{path, std::nullopt}, {"lib/deep/down/reader.c", text()}};
