@@ -48,6 +48,9 @@ class Writer {
     releases.lines = find_release_lines(ancestry_, judgement_.affected);
     releases.spans = find_spans(ancestry_, judgement_.affected);
     for (const Trail& part : judgement_.fix) add_notes(part, releases);
+    if (std::ranges::any_of(judgement_.fix, &Trail::is_sampled) ||
+        std::ranges::any_of(judgement_.flaws, &Trail::is_sampled))
+      releases.notes.emplace_back("the changed files are large, so the code was read at a sample of the releases");
   }
 
  private:
@@ -94,11 +97,6 @@ class Writer {
       releases.notes.push_back(
           fmt::format("{} takes the fix's code out and adds other code; it is trusted to keep the flaw fixed",
                       ancestry_.graph().id(replacement).short_hex()));
-    }
-    if (part.is_sampled) {
-      releases.notes.push_back(
-          fmt::format("the files that {} changes are large, so the code was read at a sample of the releases",
-                      commit.id.short_hex()));
     }
     if (commit.parents.empty() || !judgement_.affected[ancestry_.number(commit.first_parent())]) {
       releases.notes.push_back(fmt::format(

@@ -9,6 +9,9 @@ using Test = std::function<bool(CommitNumber)>;
 
 // Code that is this much older than an inducing commit only happens to look like what it wrote.
 constexpr int64_t kLongBefore = int64_t{365} * 86400;
+// How much text is read at the refs. An inducing commit gets less, since each runner-up is one too.
+constexpr size_t kBytesForFix = 32U << 20U;
+constexpr size_t kBytesForFlaw = 8U << 20U;
 
 CommitNumber number_of(const Ancestry& ancestry, const Trail& trail) {
   return ancestry.number(trail.probe->subject().commit->id);
@@ -61,12 +64,12 @@ void run_checks(const Ancestry& ancestry, const Trail& trail, std::vector<Commit
 }
 
 /// Reads the code at the refs that pass, newest version first, which suits the way that git packs their files.
-void read_tips(const Ancestry& ancestry, Trail& trail, const Test& test) {
+void read_tips(const Ancestry& ancestry, Trail& trail, size_t most_bytes, const Test& test) {
   std::vector<CommitNumber> tips;
   for (size_t ref = ancestry.refs().size(); ref-- > 0;) {
     if (test(ancestry.tip(ref))) tips.push_back(ancestry.tip(ref));
   }
-  trail.checked = trail.probe->prepare(tips);
+  trail.checked = trail.probe->prepare(tips, most_bytes);
   trail.is_sampled = trail.checked.size() < tips.size();
 }
 
@@ -155,7 +158,9 @@ void confirm_flaw(const Ancestry& ancestry, Trail& flaw, std::span<const Trail> 
                          ancestry, turn, [&](CommitNumber parent) { return probe.read(parent).has_change(); });
                      return record(flaw, had_it, {turn, false, Basis::kCode});
                    }};
-  read_tips(ancestry, flaw, [&](CommitNumber tip) { return is_open(tip) && !earlier[tip]; });
+  read_tips(ancestry, flaw, kBytesForFlaw, [&](CommitNumber tip) {
+    return is_open(tip) && !(flaw.presence.holds(tip) ? leads_to_fix : earlier)[tip];
+  });
   const std::vector<CommitNumber> base = base_of(ancestry, fix.front());
   run_checks(ancestry, flaw, base, {gained, lost});
 
@@ -197,7 +202,7 @@ void confirm_fix(History& history, const Ancestry& ancestry, Trail& part, const 
                      if (had_it && !is_sure) part.replacements.push_back(turn);
                      return record(part, is_sure, {turn, false, Basis::kCode});
                    }};
-  read_tips(ancestry, part, [&](CommitNumber tip) { return flawed[tip]; });
+  read_tips(ancestry, part, kBytesForFix, [&](CommitNumber tip) { return flawed[tip]; });
   run_checks(ancestry, part, base, {gained, lost});
   disown_earlier(ancestry, part);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <map>
+#include <vector>
 
 #include "history/delta.h"
 
@@ -17,15 +17,15 @@ class Patch {
   float likeness(const Patch& other) const;
   /// The weight of all the tokens gained and lost.
   float weight() const { return gained_weight() + lost_weight(); }
-  float gained_weight() const { return shared_weight(gained_, gained_); }
-  float lost_weight() const { return shared_weight(lost_, lost_); }
+  float gained_weight() const { return total_weight(gained_); }
+  float lost_weight() const { return total_weight(lost_); }
 
  private:
-  using Counts = std::map<Token, int>;
+  using Bag = std::vector<Token>;  // Sorted, with repeats.
 
-  static float shared_weight(const Counts& a, const Counts& b);
+  static float shared_weight(const Bag& a, const Bag& b);
 
-  Counts gained_, lost_;
+  Bag gained_, lost_;
 };
 
 }  // namespace tracevic

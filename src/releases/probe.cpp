@@ -16,7 +16,6 @@ constexpr int kLongestChange = 240;  // A longer one is cut into slices.
 constexpr int kSlice = 80;
 constexpr size_t kMostSites = 12;  // In one file.
 constexpr size_t kMostMoveTargets = 12;
-constexpr size_t kMostBytesRead = 48U << 20U;
 constexpr float kLeastFit = 0.45F;
 constexpr float kFairShare = 0.5F;  // Of the tokens that a change adds.
 constexpr float kLeastContrast = 0.2F;
@@ -113,7 +112,7 @@ const std::vector<Site::Match>& Probe::matches_in(FileSites& file, const ObjectI
   return place->second;
 }
 
-std::vector<CommitNumber> Probe::prepare(const std::vector<CommitNumber>& commits) {
+std::vector<CommitNumber> Probe::prepare(const std::vector<CommitNumber>& commits, size_t most_bytes) {
   const auto blob_at = [&](CommitNumber commit, size_t file) {
     ObjectId blob;
     for (const std::string& path : subject_.files[file].paths) blob = blob ? blob : atlas_.blob(commit, path);
@@ -126,7 +125,7 @@ std::vector<CommitNumber> Probe::prepare(const std::vector<CommitNumber>& commit
   }
 
   // Commits with the same files are taken or left together.
-  const size_t stride = bytes / kMostBytesRead + 1;
+  const size_t stride = bytes / most_bytes + 1;
   std::map<std::vector<ObjectId>, size_t> states;
   std::vector<CommitNumber> sample;
   for (const CommitNumber commit : commits) {

@@ -34,9 +34,9 @@ class Probe {
   const Subject& subject() const { return subject_; }
   const Patch& patch() const { return patch_; }
   Reading read(CommitNumber commit);
-  /// Reads the files of these commits in parallel, ahead of `read`, and returns the commits. If that is too much text,
-  /// it reads and returns an even sample of them.
-  std::vector<CommitNumber> prepare(const std::vector<CommitNumber>& commits);
+  /// Reads the files of these commits in parallel, ahead of `read`, and returns the commits. If that is more than
+  /// `most_bytes`, it reads and returns an even sample of them.
+  std::vector<CommitNumber> prepare(const std::vector<CommitNumber>& commits, size_t most_bytes);
   /// Whether `commit` has other code than `parent` where it is read. If not, a reading that turns has only moved to a
   /// look-alike, in the same file or in the one that it was copied from.
   bool differs_at_sites(CommitNumber commit, CommitNumber parent);
