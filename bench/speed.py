@@ -26,17 +26,18 @@ class Run:
     seconds: float
     megabytes: float  # The peak resident size of the largest process.
     errors: str
+    succeeded: bool
 
 
-def run(command: list[str]) -> Run:
+def run(command: list[str], may_fail: bool = False) -> Run:
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
         assert process.stderr is not None
         errors = process.stderr.read()
         _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
+    if status != 0 and not may_fail:
         raise SystemExit(f"{' '.join(command)} failed: {errors}")
-    return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, errors)
+    return Run(time.perf_counter() - start, usage.ru_maxrss / 1024, errors, status == 0)
 
 
 def blame(repository: Path, fix: str) -> float:
@@ -90,11 +91,12 @@ class Benchmark:
                 continue
             size = sum(file.stat().st_size for file in set(cache.rglob("*.sqlite")) - known) / 1e6
             packs = sum(pack.stat().st_size for pack in repository.glob("**/objects/pack/*.pack")) / 1e6
-            peer = run(["git", "-C", str(repository), "log", "-p", "-U0", "--", "*.c", "*.h"]).seconds
+            peer = run(["git", "-C", str(repository), "log", "-p", "-U0", "--", "*.c", "*.h"], may_fail=True)
+            # Unlike tracevic, git log stops at a file that the repository lacks.
+            ratio = f"ratio {ours.seconds / peer.seconds:.2f}" if peer.succeeded else "which failed before the end"
             print(
-                f"index {repository.name}: {ours.seconds:.1f} s, git log {peer:.1f} s, "
-                f"ratio {ours.seconds / peer:.2f}, "
-                f"{size:.0f} MB on disk, packs {packs:.0f} MB, {ours.megabytes:.0f} MB"
+                f"index {repository.name}: {ours.seconds:.1f} s, git log {peer.seconds:.1f} s, {ratio}, "
+                f"{size:.1f} MB on disk, packs {packs:.1f} MB, {ours.megabytes:.0f} MB"
             )
 
     def find(self, most: int) -> None:
