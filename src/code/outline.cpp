@@ -20,8 +20,7 @@ constexpr size_t kNone = std::numeric_limits<size_t>::max();
 /// Reads the text outside functions item by item, and skips what is inside brackets.
 class Outliner {
  public:
-  /// In a window, text may lack its start and its end.
-  Outliner(std::string_view text, bool window) : text_(text), window_(window) {}
+  explicit Outliner(std::string_view text) : text_(text) {}
 
   std::vector<Definition> read(size_t start) {
     read_scope(start, 0);
@@ -114,13 +113,13 @@ class Outliner {
 
   size_t read_braces(Pending& pending, size_t at, int depth) {
     const Head& head = pending.head;
-    const Head::Opens opens = window_ && head.is_debris() ? Head::Opens::kUnknown : head.opens();
+    const Head::Opens opens = head.opens();
     if (opens == Head::Opens::kScope) {
       finish(pending, at, false);
       return at + 1;
     }
     BracketEnd body = skip_braces(text_, at, trust_margin_);
-    if (!body.closed && !window_ && !trust_margin_) body = skip_braces(text_, at, trust_margin_ = true);
+    if (!body.closed && !trust_margin_) body = skip_braces(text_, at, trust_margin_ = true);
     if (opens == Head::Opens::kInitializer) {
       if (pending.brace == kNone) pending.brace = at;
       pending.head.add(text_.substr(at, body.end - at));
@@ -138,9 +137,7 @@ class Outliner {
       return body.end;
     }
     if (body.closed && opens == Head::Opens::kFunction && !head.is_debris()) {
-      const size_t start = offset(head.start());
-      const bool loop_macro = window_ && depth == 0 && head.is_bare_call() && start > 0 && text_[start - 1] != '\n';
-      if (!loop_macro) add(Kind::kFunction, head.name(), start, at, body.end - 1);
+      add(Kind::kFunction, head.name(), offset(head.start()), at, body.end - 1);
     } else if (body.closed && head.empty() && pending.old_style < found_.size() &&
                found_.size() - pending.old_style <= kMostOldStyleParameters) {
       found_.resize(pending.old_style + 1);
@@ -205,33 +202,17 @@ class Outliner {
   }
 
   std::string_view text_;
-  bool window_;
+
   bool trust_margin_ = false;  // Set once braces have proved not to balance.
   std::vector<Definition> found_;
   size_t counted_ = 0;
   int line_ = 0;  // Of `counted_`.
 };
 
-/// Just past the end of the comment that the window starts in, or 0.
-size_t skip_cut_comment(std::string_view window) {
-  const size_t close = window.substr(0, window.find("/*")).find("*/");
-  if (close == std::string_view::npos) return 0;
-  const size_t line_start = window.rfind('\n', close) + 1;
-  const bool quoted = std::count(window.begin() + line_start, window.begin() + close, '"') % 2 == 1;
-  return quoted ? 0 : close + 2;
-}
-
 }  // namespace
 
 std::vector<Definition> outline(std::string_view source) {
-  return Outliner(source, false).read(source.starts_with("\xef\xbb\xbf") ? 3 : 0);
-}
-
-std::optional<Definition> function_around(std::string_view window, int line) {
-  for (Definition& found : Outliner(window, true).read(skip_cut_comment(window))) {
-    if (found.kind == Kind::kFunction && found.first_line <= line && line <= found.last_line) return std::move(found);
-  }
-  return std::nullopt;
+  return Outliner(source).read(source.starts_with("\xef\xbb\xbf") ? 3 : 0);
 }
 
 std::vector<std::string> included_paths(std::string_view source) {

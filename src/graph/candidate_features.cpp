@@ -24,30 +24,6 @@ const std::vector<std::pair<std::string_view, std::string_view>> kCandidateCues{
     {"import", "import update sync upgrade"},
     {"revert", "revert reapply"},
 };
-const std::vector<std::pair<std::string_view, std::string_view>> kFixCues{
-    {"regression",
-     "regression regress broke broken since introduced recent previous longer accidentally restore revert"},
-    {"memory", "overflow overrun underflow bounds overread dereference null uninitialized segfault crash corruption"},
-    {"lifetime", "leak free release cleanup"},
-    {"build", "build compile compilation compiler warning gcc clang undefined"},
-    {"missing", "missing forgot missed lack"},
-    {"race", "race lock deadlock"},
-    {"slip", "typo wrong incorrect mistake"},
-};
-
-/// The weight of the key lines for which `holds` is true, as a share of all of them.
-template <class Holds>
-double key_share(const Evidence& evidence, const Holds& holds) {
-  double sum = 0;
-  double total = 1e-6;
-  for (const TracedLine& line : evidence.lines) {
-    if (!line.is_key() || line.chain.steps.empty()) continue;
-    total += line.importance();
-    sum += holds(line) ? line.importance() : 0;
-  }
-  return sum / total;
-}
-
 /// The mean of `measure` over the candidate's steps that change traced lines, the important lines counting most.
 template <class Measure>
 double step_mean(View view, const Measure& measure) {
@@ -70,7 +46,7 @@ int64_t time_of(const Chain& chain, int step) {
 
 /// The share of the key lines that the candidate wrote.
 double key_origin_share(View view) {
-  return key_share(view.evidence, [&](const TracedLine& line) {
+  return view.evidence.key_share([&](const TracedLine& line) {
     return line.chain.steps[origin_of(line.chain)].place.at().commit == view.candidate.id;
   });
 }
@@ -143,40 +119,30 @@ void add_steps(Table& table) {
             [](View v) { return step_mean(v, [](const Step& step) { return scaled(hunk_of(step).old_count); }); });
   table.add("steps.key_origin", [](View v) { return stretched(key_origin_share(v)); });
   table.add("steps.key_root", [](View v) {  // The share whose chain ends with it, through any rewrites.
-    return stretched(key_share(v.evidence, [&](const TracedLine& line) {
-      return line.chain.steps.back().place.at().commit == v.candidate.id;
-    }));
+    return stretched(v.evidence.key_share(
+        [&](const TracedLine& line) { return line.chain.steps.back().place.at().commit == v.candidate.id; }));
   });
   // How much of the code at the fix existed before it, and how much was changed again afterwards.
   table.add("steps.key_older", [](View v) {
-    return key_share(v.evidence, [&](const TracedLine& line) {
-      return time_of(line.chain, origin_of(line.chain)) < v.candidate.time;
-    });
+    return v.evidence.key_share(
+        [&](const TracedLine& line) { return time_of(line.chain, origin_of(line.chain)) < v.candidate.time; });
   });
   table.add("steps.key_newer", [](View v) {
-    return key_share(v.evidence, [&](const TracedLine& line) {
-      return time_of(line.chain, origin_of(line.chain)) > v.candidate.time;
-    });
+    return v.evidence.key_share(
+        [&](const TracedLine& line) { return time_of(line.chain, origin_of(line.chain)) > v.candidate.time; });
   });
   table.add("steps.key_forerunners", [](View v) {
-    return key_share(
-        v.evidence, [&](const TracedLine& line) { return line.chain.steps.back().place.at().time < v.candidate.time; });
+    return v.evidence.key_share(
+        [&](const TracedLine& line) { return line.chain.steps.back().place.at().time < v.candidate.time; });
   });
   table.add("steps.key_changed_later", [](View v) {
-    return key_share(v.evidence, [&](const TracedLine& line) { return time_of(line.chain, 0) > v.candidate.time; });
+    return v.evidence.key_share([&](const TracedLine& line) { return time_of(line.chain, 0) > v.candidate.time; });
   });
-}
-
-/// How plainly the fix undoes any candidate. Where it does, who first wrote the code matters little.
-double most_undone(const Evidence& evidence) {
-  float most = 0;
-  for (const Candidate& candidate : evidence.shortlist()) most = std::max(most, candidate.undone());
-  return most;
 }
 
 /// Few and broad, because the prior for vulnerabilities is fitted over them to few cases.
 void add_summaries(Table& table) {
-  const auto doubt = [](View v) { return 1 - std::pow(most_undone(v.evidence), 2); };
+  const auto doubt = [](View v) { return 1 - std::pow(v.evidence.most_undone(), 2); };
   table.add("summary.undone", [](View v) { return 3 * std::pow(v.candidate.undone(), 2); });
   table.add("summary.wrote_key", [=](View v) { return doubt(v) * stretched(key_origin_share(v)); });
   table.add("summary.wrote_around", [=](View v) {
@@ -266,59 +232,6 @@ void add_commit(Table& table) {
   }
 }
 
-FeatureList<Evidence> make_fix_features() {
-  using Fixed = const Evidence&;
-  FeatureList<Evidence> table;
-  const auto sum_over_files = [](Fixed evidence, const auto& measure) {
-    double sum = 0;
-    for (const auto& file : evidence.fix.files) sum += file->delta ? measure(*file) : 0;
-    return scaled(sum);
-  };
-  table.add("summary.any_undone", [](Fixed e) { return 3 * std::pow(most_undone(e), 2); });
-  table.add("fix.files", [=](Fixed e) { return sum_over_files(e, [](const FixFile&) { return 1; }); });
-  table.add("fix.hunks",
-            [=](Fixed e) { return sum_over_files(e, [](const FixFile& file) { return file.delta->hunks().size(); }); });
-  table.add("fix.added_lines", [=](Fixed e) {
-    return sum_over_files(e, [](const FixFile& file) { return file.delta->added().lines.size(); });
-  });
-  table.add("fix.removed_lines", [=](Fixed e) {
-    return sum_over_files(e, [](const FixFile& file) { return file.delta->removed().lines.size(); });
-  });
-  table.add("fix.revisions", [=](Fixed e) {
-    return sum_over_files(e, [](const FixFile& file) { return file.history->revisions.size(); });
-  });
-  table.add("fix.chain_length",
-            [](Fixed e) { return key_share(e, [](const TracedLine& line) { return line.chain.steps.size() > 1; }); });
-  table.add("fix.broken_chains", [](Fixed e) {
-    return key_share(e, [](const TracedLine& line) { return line.chain.end != Chain::End::kOrigin; });
-  });
-  table.add("fix.outside_functions", [](Fixed e) {
-    return key_share(e, [](const TracedLine& line) {
-      const Definition* around = line.file->source.definition_at(line.line);
-      return around == nullptr || around->kind != Definition::Kind::kFunction;
-    });
-  });
-  for (size_t role = 0; role < kRoles; ++role) {
-    table.add(fmt::format("fix.{}_weight", kRoleNames[role]), [role](Fixed e) {
-      double sum = 0;
-      for (const TracedLine& line : e.lines) sum += line.roles[role];
-      return scaled(4 * sum);
-    });
-  }
-  for (size_t use = 0; use < kTermUseNames.size(); ++use) {
-    table.add(fmt::format("terms.{}_weight", kTermUseNames[use]), [use](Fixed e) {
-      double sum = 0;
-      for (const Term& term : e.terms.all()) sum += term.uses[use] && term.lines > 0 ? term.weight() : 0;
-      return scaled(4 * sum);
-    });
-  }
-  for (const auto& [name, words] : kFixCues) {
-    table.add(fmt::format("words.fix_says_{}", name),
-              [cues = TokenSet(words_of(words))](Fixed e) { return e.fix.wording.words.meets(cues); });
-  }
-  return table;
-}
-
 }  // namespace
 
 const FeatureList<CandidateView>& candidate_features() {
@@ -330,11 +243,6 @@ const FeatureList<CandidateView>& candidate_features() {
     add_summaries(made);
     return made;
   }();
-  return table;
-}
-
-const FeatureList<Evidence>& fix_features() {
-  static const FeatureList<Evidence> table = make_fix_features();
   return table;
 }
 

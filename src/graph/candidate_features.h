@@ -12,6 +12,5 @@ struct CandidateView {
 };
 
 const FeatureList<CandidateView>& candidate_features();
-const FeatureList<Evidence>& fix_features();
 
 }  // namespace tracevic

@@ -9,6 +9,7 @@
 #include "base/parallel.h"
 #include "graph/chain_evidence.h"
 #include "graph/details.h"
+#include "graph/line_choice.h"
 #include "graph/pickaxe.h"
 #include "graph/related_files.h"
 #include "graph/removals.h"
@@ -78,6 +79,23 @@ Evidence::Evidence(History& history, SharedParses& parses, std::span<const Objec
     shortlisted = std::min(most_shortlisted, candidates.size());
     add_details(history, fix, terms, std::span(candidates).first(shortlisted));
   });
+}
+
+double Evidence::key_share(const std::function<bool(const TracedLine&)>& holds) const {
+  double sum = 0;
+  double total = 1e-6;
+  for (const TracedLine& line : lines) {
+    if (!line.is_key() || line.chain.steps.empty()) continue;
+    total += line.importance();
+    sum += holds(line) ? line.importance() : 0;
+  }
+  return sum / total;
+}
+
+double Evidence::most_undone() const {
+  float most = 0;
+  for (const Candidate& candidate : shortlist()) most = std::max(most, candidate.undone());
+  return most;
 }
 
 void Evidence::open_files(size_t first) {

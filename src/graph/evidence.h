@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -29,6 +30,11 @@ class Evidence {
   size_t shortlisted = 0;
 
   std::span<const Candidate> shortlist() const { return std::span(candidates).first(shortlisted); }
+
+  /// The weight of the key lines for which `holds` is true, as a share of all of them.
+  double key_share(const std::function<bool(const TracedLine&)>& holds) const;
+  /// How plainly the fix undoes any of the shortlist. Where it does, who first wrote the code matters little.
+  double most_undone() const;
 
  private:
   void open_files(size_t first);

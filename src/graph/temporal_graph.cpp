@@ -8,6 +8,7 @@
 #include "base/parallel.h"
 #include "base/text.h"
 #include "graph/candidate_features.h"
+#include "graph/fix_features.h"
 #include "graph/step_features.h"
 
 namespace tracevic {

@@ -79,7 +79,7 @@ std::string runners_up(const Ranking& ranking, const Style& style) {
   }
   if (ranking.none)
     text += fmt::format("  {:>4}  {}\n", percent(*ranking.none), style.dim("none of the commits that were compared"));
-  return text.empty() ? "" : "\n" + style.bold("Other candidates") + "\n" + text;
+  return text.empty() ? "" : "\n" + style.bold(ranking.none ? "Other candidates" : "Also selected") + "\n" + text;
 }
 
 }  // namespace

@@ -90,9 +90,6 @@ TEST(Limits, AnyBytesGiveASoundResult) {
       EXPECT_TRUE(line < each.first_line && each.first_line <= each.body_line && each.body_line <= each.last_line);
       line = each.last_line;
     }
-    if (const auto found = function_around(text, 0)) {
-      EXPECT_EQ(found->first_line, 0);
-    }
   }
   EXPECT_GT(parsed, 100);
 }

@@ -55,33 +55,6 @@ TEST(Outline, Definitions) {
   for (const auto& [source, expected] : table) EXPECT_EQ(describe(source), expected) << source;
 }
 
-TEST(Outline, AWindowShowsAFunctionOnlyWhole) {
-  const std::string source =
-      "int before(int a,\n           int b)\n{\n  EACH(p) {\n    if (a) {\n      g();\n    }\n  }\n}\n"
-      "/*\n * It's a comment (with a {.\n */\n"
-      "int wanted(int a,\n           int b)\n{\n  EACH(p) {\n    g(\"*/*\");\n  }\n}\n"
-      "int after(void)\n{\n}\n";
-  const std::vector<std::string_view> lines = split(source, '\n');
-  constexpr int kFirst = 12;
-  constexpr int kInside = 16;
-  constexpr int kLast = 18;
-  for (int start = 0; start <= kInside; ++start) {
-    for (int end = kInside; end < static_cast<int>(lines.size()); ++end) {
-      const auto found = function_around({lines[start].begin(), lines[end].end()}, kInside - start);
-      ASSERT_EQ(found.has_value(), start <= kFirst && end >= kLast) << start << " to " << end;
-      if (!found) continue;
-      EXPECT_EQ(std::tuple(found->name, found->first_line + start, found->last_line + start),
-                std::tuple("wanted", kFirst, kLast));
-    }
-  }
-}
-
-TEST(Outline, AWindowMayStartAmongParameters) {
-  const auto found = function_around("  struct a *p)\n{\n}\nint f(void)\n{\n}", 4);
-  ASSERT_TRUE(found);
-  EXPECT_EQ(found->name, "f");
-}
-
 TEST(Outline, IncludedPaths) {
   EXPECT_EQ(
       included_paths("#include <a/b.h>\n # include \"c.h\" // d\r\n/*\n#include <e.h>\n*/\n#include F\n#include <g"),

@@ -79,7 +79,7 @@ void read_revisions(std::string_view after) {
 void read_code(std::string_view text) {
   for (const Definition& definition : outline(text))
     require(definition.first_line <= definition.last_line, "a definition ends after it starts");
-  function_around(text, count_lines(text) / 2);
+
   included_paths(text);
   const MacroContext macros(std::make_shared<const std::string>(text), nullptr);
   for (const char* path : {"a.c", "a.cpp"}) {
