@@ -16,17 +16,13 @@ constexpr size_t kDiffsInJob = 256;
 
 History::History(const std::filesystem::path& path, SharedHistory& shared) : repository_(path), shared_(shared) {
   if (!shared.cache_dir.empty()) index_path_ = Index::location(shared.cache_dir, repository_);
-  index_frozen_ = !has_index();
+  std::error_code unreadable;
+  index_frozen_ = index_path_.empty() || !std::filesystem::exists(index_path_, unreadable);
   try {
     if (!index_frozen_) index_ = Index::open(index_path_, repository_);
   } catch (const Error&) {
     index_ = nullptr;  // It is rebuilt when first needed.
   }
-}
-
-bool History::has_index() const {
-  std::error_code unreadable;
-  return !index_path_.empty() && std::filesystem::exists(index_path_, unreadable);
 }
 
 std::shared_ptr<Index> History::update_index() {
@@ -85,10 +81,42 @@ auto History::read_index(const std::shared_ptr<Index>& index, const Read& read) 
 std::shared_ptr<const PathLog> History::path_log(const ObjectId& commit, std::string_view path) {
   return logs_.get(hash_mix(commit.hash(), hash_text(path)), [&] {
     const std::shared_ptr<Index> index = index_with(commit);
-    auto stored = read_index(index, [&] { return index->path_log(*index->graph().find(commit), path); });
+    auto stored = read_index(index, [&] {
+      const PathRecord record = index->path_record(path);
+      return PathTimeline(index->graph(), record).log(*index->graph().find(commit));
+    });
     shared_.work.count(stored ? Counter::kIndexWalks : Counter::kGitWalks);
     return stored ? std::move(*stored) : path_log_from_git(repository_, commit, path);
   });
+}
+
+Cover History::cover(std::span<const ObjectId> refs, std::span<const ObjectId> also) {
+  Cover cover{.tips = {"--branches", "--tags", "--remotes"}};
+  for (const ObjectId& commit : also) cover.tips.push_back(commit.hex());
+  std::vector<ObjectId> wanted(also.begin(), also.end());
+  wanted.insert(wanted.end(), refs.begin(), refs.end());
+  for (const ObjectId& commit : wanted) {
+    if (cover.index && cover.index->graph().find(commit)) continue;
+    if (cover.index = index_with(commit); !cover.index) break;
+  }
+  if (cover.index) {
+    cover.graph = {cover.index, &cover.index->graph()};
+  } else {
+    auto graph = std::make_shared<CommitGraph>();
+    graph->extend(repository_, cover.tips);
+    cover.graph = std::move(graph);
+  }
+  return cover;
+}
+
+std::vector<PathRecord> History::path_records(const Cover& cover, std::span<const std::string> paths) {
+  auto stored = read_index(cover.index, [&] {
+    std::vector<PathRecord> records;
+    for (const std::string& path : paths) records.push_back(cover.index->path_record(path));
+    return records;
+  });
+  shared_.work.count(stored ? Counter::kIndexWalks : Counter::kGitWalks);
+  return stored ? std::move(*stored) : path_records_from_git(repository_, *cover.graph, cover.tips, paths);
 }
 
 ChangesPtr History::changes(const Commit& commit, const ObjectId& parent) {

@@ -27,6 +27,13 @@ struct Predecessor {
   size_t bytes() const { return sizeof(Predecessor) + path.size(); }
 };
 
+/// The commits of all tags and branches, and a few more.
+struct Cover {
+  std::vector<std::string> tips;             // For `git rev-list`.
+  std::shared_ptr<const CommitGraph> graph;  // It may hold other commits too.
+  std::shared_ptr<Index> index;              // The one that the graph belongs to, if any.
+};
+
 /// What all the repositories of one run share. The caches are keyed by content, and bounded.
 struct SharedHistory {
   std::filesystem::path cache_dir;  // Empty: no index is read or written.
@@ -48,7 +55,7 @@ class History {
 
   /// Builds the index, or brings it up to date. Returns it.
   std::shared_ptr<Index> update_index();
-  bool has_index() const;
+
   /// Says that about this many fixes are coming. With no index, a walk of the whole history can then serve them all.
   void expect_fixes(size_t count) { expected_fixes_ = count; }
   /// The index, once it holds `commit`; null if there is none or it cannot be written.
@@ -56,6 +63,10 @@ class History {
 
   /// `commit` must have a file at `path`.
   std::shared_ptr<const PathLog> path_log(const ObjectId& commit, std::string_view path);
+  /// `refs` are the commits of all tags and branches.
+  Cover cover(std::span<const ObjectId> refs, std::span<const ObjectId> also);
+  /// For paths that some commit of `cover` has, numbered as its graph is.
+  std::vector<PathRecord> path_records(const Cover& cover, std::span<const std::string> paths);
   ChangesPtr changes(const Commit& commit, const ObjectId& parent);
   ChangesPtr changes(const Commit& commit) { return changes(commit, commit.first_parent()); }
   std::vector<DeltaPtr> deltas(std::span<const DeltaKey> keys);

@@ -104,13 +104,12 @@ std::shared_ptr<Index> Index::in_memory(Repository& repository, const ObjectId& 
   return std::make_shared<Index>(std::move(file), std::move(graph));
 }
 
-PathLog Index::path_log(CommitNumber commit, std::string_view path) {
+PathRecord Index::path_record(std::string_view path) {
   std::unique_lock lock(mutex_);
   const std::optional<IndexFile::Packed> row = file_->get(Table::kPaths, path_key(path));
   lock.unlock();
   if (!row) throw DamagedData("the index has lost a path");
-  const PathRecord record = PathRecord::parse(IndexFile::unpack(*row));
-  return PathTimeline(graph_, record).log(commit);
+  return PathRecord::parse(IndexFile::unpack(*row));
 }
 
 std::vector<Change> Index::changes(CommitNumber commit) {

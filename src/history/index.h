@@ -30,8 +30,8 @@ class Index {
   Index(std::unique_ptr<IndexFile> file, CommitGraph graph) : file_(std::move(file)), graph_(std::move(graph)) {}
 
   const CommitGraph& graph() const { return graph_; }
-  /// `commit` must have a file at `path`.
-  PathLog path_log(CommitNumber commit, std::string_view path);
+  /// Some commit must have a file at `path`.
+  PathRecord path_record(std::string_view path);
   /// For a commit that is no merge.
   std::vector<Change> changes(CommitNumber commit);
   /// Each delta's record, or an empty string where the index has none.

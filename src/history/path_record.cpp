@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "base/bytes.h"
+#include "base/text.h"
 
 namespace tracevic {
 
@@ -34,6 +35,46 @@ std::string PathRecord::record() const {
   writer.array(commits);
   writer.array(version_after);
   return writer.bytes();
+}
+
+std::vector<PathRecord> path_records_from_git(Repository& repository, const CommitGraph& graph,
+                                              const std::vector<std::string>& tips,
+                                              std::span<const std::string> paths) {
+  const auto limited = [&](std::vector<std::string> arguments) {
+    arguments.emplace_back("--");
+    arguments.insert(arguments.end(), paths.begin(), paths.end());
+    return arguments;
+  };
+  // This lists each commit that differs from any of its parents.
+  std::vector<std::string> walk{"rev-list", "--full-history"};
+  walk.insert(walk.end(), tips.begin(), tips.end());
+  const std::string listing = repository.run(limited(std::move(walk)));
+  std::vector<CommitNumber> commits;
+  for (const std::string_view line : split(listing, '\n')) {
+    if (const std::optional<CommitNumber> commit = graph.find(ObjectId::from_git(line))) commits.push_back(*commit);
+  }
+  std::ranges::sort(commits);
+
+  std::string requests;
+  for (const CommitNumber commit : commits) {
+    const std::span<const CommitNumber> parents = graph.parents(commit);
+    requests += changes_request({graph.id(commit), parents.empty() ? ObjectId() : graph.id(parents.front())});
+  }
+  GitProcess diff_tree(repository.command(limited(diff_tree_arguments())), requests);
+  std::vector<PathRecord> records(paths.size());
+  for (const CommitNumber commit : commits) {
+    for (const Change& change : read_changes_reply(diff_tree)) {
+      const auto path = std::ranges::find(paths, change.path);
+      if (path == paths.end()) continue;
+      PathRecord& record = records[path - paths.begin()];
+      const auto version = std::ranges::find(record.versions, change.after, &PathRecord::Version::blob);
+      record.commits.push_back(commit);
+      record.version_after.push_back(change.after ? static_cast<int32_t>(version - record.versions.begin())
+                                                  : PathRecord::kAbsent);
+      if (change.after && version == record.versions.end()) record.versions.push_back({change.after});
+    }
+  }
+  return records;
 }
 
 PathTimeline::PathTimeline(const CommitGraph& graph, const PathRecord& record) : graph_(graph), record_(record) {
@@ -94,6 +135,11 @@ std::vector<int> PathTimeline::parents_of(int entry) const {
 ObjectId PathTimeline::blob_of(int entry) const {
   const int32_t version = record_.version_after[entry];
   return version == PathRecord::kAbsent ? ObjectId() : record_.versions[version].blob;
+}
+
+ObjectId PathTimeline::blob_in(CommitNumber commit) const {
+  const int source = source_in(commit);
+  return source == kNone ? ObjectId() : blob_of(source);
 }
 
 PathLog PathTimeline::log(CommitNumber commit) const {

@@ -24,12 +24,18 @@ struct PathRecord {
   std::string record() const;
 };
 
+/// Asks git for the records of these paths, as far as `tips` lead. `graph` must hold those commits.
+std::vector<PathRecord> path_records_from_git(Repository& repository, const CommitGraph& graph,
+                                              const std::vector<std::string>& tips, std::span<const std::string> paths);
+
 /// Answers from a PathRecord what git would find by walking the commit graph. An *entry* is an index into the
 /// record's commits. Entries for commits that `graph` does not yet hold are ignored.
 class PathTimeline {
  public:
   PathTimeline(const CommitGraph& graph, const PathRecord& record);
 
+  /// Empty if the commit has no such file.
+  ObjectId blob_in(CommitNumber commit) const;
   PathLog log(CommitNumber commit) const;
   /// The deltas that tracing needs for the commits from `first` on, newest first.
   std::vector<DeltaKey> delta_keys(CommitNumber first) const;

@@ -10,6 +10,8 @@ namespace tracevic {
 namespace {
 
 constexpr size_t kMostDonors = 12;
+constexpr size_t kMostHeirs = 4;
+constexpr double kSameFile = 1000;  // Outweighs any affinity of paths.
 constexpr size_t kMostOriginals = 4;
 constexpr size_t kMostSiblingFolders = 3;
 // The share of the new file that its predecessor must account for.
@@ -116,6 +118,28 @@ std::vector<const Change*> likely_donors(History& history, const Changes& change
   keep_best(donors, most,
             [&](const Change* change) { return path_affinity(change->path, path) + (change->after ? 0 : 1); });
   return donors;
+}
+
+std::vector<const Change*> likely_heirs(const Changes& changes, const Change& source, size_t most) {
+  std::vector<const Change*> heirs;
+  for (const Change& change : changes.files) {
+    if (change.after && change.path != source.path) heirs.push_back(&change);
+  }
+  keep_best(heirs, most, [&](const Change* change) {
+    const bool is_same_file = change->after == source.before || name_of(change->path) == name_of(source.path);
+    return path_affinity(change->path, source.path) + (change->before ? 0 : 1) + (is_same_file ? kSameFile : 0);
+  });
+  return heirs;
+}
+
+std::string find_successor(History& history, const Commit& commit, const Change& deletion) {
+  const ChangesPtr changes = history.changes(commit);
+  for (const Change* heir : likely_heirs(*changes, deletion, kMostHeirs)) {
+    if (heir->before) continue;
+    if (find_predecessor(history, commit, commit.first_parent(), heir->path, heir->after)->path == deletion.path)
+      return heir->path;
+  }
+  return {};
 }
 
 std::shared_ptr<const Predecessor> find_predecessor(History& history, const Commit& commit, const ObjectId& parent,

@@ -11,4 +11,10 @@ std::shared_ptr<const Predecessor> find_predecessor(History& history, const Comm
 /// Up to `most` of the other files that `changes` took lines out of, those named most like `path` first.
 std::vector<const Change*> likely_donors(History& history, const Changes& changes, std::string_view path, size_t most);
 
+/// The other files of a commit that code from `source` is most likely to have moved to.
+std::vector<const Change*> likely_heirs(const Changes& changes, const Change& source, size_t most);
+
+/// The new name of a file that `commit` deletes; empty if it has none.
+std::string find_successor(History& history, const Commit& commit, const Change& deletion);
+
 }  // namespace tracevic

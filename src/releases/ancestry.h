@@ -17,7 +17,8 @@ class Ancestry {
   /// Covers all that the refs and `also` lead to.
   Ancestry(History& history, std::span<const ObjectId> also);
 
-  const CommitGraph& graph() const { return *graph_; }
+  const Cover& cover() const { return cover_; }
+  const CommitGraph& graph() const { return *cover_.graph; }
   const std::vector<Ref>& refs() const { return refs_; }
   /// The commit of `refs()[ref]`.
   CommitNumber tip(size_t ref) const { return tips_[ref]; }
@@ -41,7 +42,7 @@ class Ancestry {
   void find_holders(std::span<const ObjectId> also);
 
   std::vector<Ref> refs_;
-  std::shared_ptr<const CommitGraph> graph_;
+  Cover cover_;
   std::vector<CommitNumber> tips_;
   std::vector<uint32_t> depths_;
   std::vector<BitSet> holders_;       // Sets of refs. Long runs of commits share one.

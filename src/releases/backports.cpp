@@ -75,11 +75,11 @@ class FormFinder {
     Repository& repository = history_.repository();
     std::map<CommitNumber, std::vector<DeltaPtr>> deltas{{original_, {}}};
     for (const std::string& path : probe_.subject().paths()) {
-      const std::vector<PathAtlas::Edit>& edits = atlas.edits(path);
+      const std::vector<PathAtlas::Edit> edits = atlas.edits(path);
       std::vector<DeltaKey> keys(edits.size());
       std::ranges::transform(edits, keys.begin(), &PathAtlas::Edit::key);
       for (size_t i = 0; DeltaPtr & delta : history_.deltas(keys))
-        deltas[ancestry_.number(edits[i++].commit)].push_back(std::move(delta));
+        deltas[edits[i++].commit].push_back(std::move(delta));
     }
     deltas[original_].clear();
     for (const Subject::File& file : probe_.subject().files)

@@ -12,7 +12,7 @@ constexpr int kMostMoves = 4;
 }  // namespace
 
 Judge::Judge(History& history, const Ancestry& ancestry, const std::vector<CommitPtr>& fix)
-    : history_(history), ancestry_(ancestry), lineage_(history, fix), atlas_(history, ancestry) {
+    : history_(history), ancestry_(ancestry), atlas_(history, ancestry), lineage_(history, ancestry, atlas_, fix) {
   for (const Subject& part : lineage_.fix()) fix_.push_back(start_trail(probes_.emplace_back(history, atlas_, part)));
 }
 

@@ -28,8 +28,8 @@ class Judge {
 
   History& history_;
   const Ancestry& ancestry_;
-  Lineage lineage_;
   PathAtlas atlas_;
+  Lineage lineage_;
   std::deque<Probe> probes_;
   std::vector<Trail> fix_;  // By history alone, which does not depend on the inducing commits.
 };

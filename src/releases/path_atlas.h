@@ -1,44 +1,45 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
 #include "releases/ancestry.h"
 
 namespace tracevic {
 
-/// What a few paths hold on every tag and branch, and the commits on any of them that changed those paths.
+/// What a few paths hold in every commit of every tag and branch.
 class PathAtlas {
  public:
   /// A change to one path by a commit that is no merge.
   struct Edit {
-    ObjectId commit;
+    CommitNumber commit;
     DeltaKey key;
   };
 
-  PathAtlas(History& history, const Ancestry& ancestry);
+  PathAtlas(History& history, const Ancestry& ancestry) : history_(history), ancestry_(ancestry) {}
 
-  /// Looks up those of `paths` that are new, at all refs in one pass.
+  /// Looks up those of `paths` that are new, in one pass.
   void add(const std::vector<std::string>& paths);
 
-  /// `path` must have been added. The id is empty if the commit has no such file.
+  /// In these, `path` must have been added. The id is empty if the commit has no such file.
   ObjectId blob(CommitNumber commit, const std::string& path) const;
-  const std::vector<Edit>& edits(const std::string& path);
+  /// Oldest first.
+  std::vector<Edit> edits(const std::string& path) const;
+  /// The names that the file was given, by commits other than the `ignored` ones.
+  std::vector<std::string> next_names(const std::string& path, const BitSet& ignored) const;
 
  private:
   struct Entry {
-    std::vector<ObjectId> blobs;  // For each of `tips_`.
-    std::optional<std::vector<Edit>> edits;
-  };
+    Entry(const CommitGraph& graph, PathRecord stored) : record(std::move(stored)), timeline(graph, record) {}
 
-  std::vector<Edit> find_edits(const std::string& path) const;
+    PathRecord record;
+    PathTimeline timeline;
+  };
 
   History& history_;
   const Ancestry& ancestry_;
-  std::vector<CommitNumber> tips_;                   // Distinct, in version order, so that neighbours are alike.
-  std::unordered_map<CommitNumber, size_t> places_;  // In `tips_`.
   std::map<std::string, Entry> entries_;
 };
 

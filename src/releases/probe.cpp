@@ -4,9 +4,8 @@
 #include <cmath>
 #include <map>
 
-#include "base/keep_best.h"
 #include "base/parallel.h"
-#include "git/path.h"
+#include "history/predecessor.h"
 
 namespace tracevic {
 namespace {
@@ -19,7 +18,6 @@ constexpr size_t kMostMoveTargets = 12;
 constexpr float kLeastFit = 0.45F;
 constexpr float kFairShare = 0.5F;  // Of the tokens that a change adds.
 constexpr float kLeastContrast = 0.2F;
-constexpr double kSameFile = 1000;  // Outweighs any affinity of paths.
 
 Code read_code(Repository& repository, const ObjectId& blob) {
   const BlobPtr text = repository.blob(blob);
@@ -213,21 +211,12 @@ bool Probe::follow_move(const Commit& commit) {
   bool moved = false;
   for (size_t i = 0; i < files_.size(); ++i) {
     std::vector<std::string>& paths = subject_.files[i].paths;
-    std::vector<const Change*> targets;
-    const Change* source = nullptr;
-    for (const Change& change : changes->files) {
-      if (std::ranges::count(paths, change.path) == 0) {
-        if (change.after) targets.push_back(&change);
-      } else if (change.before && source == nullptr) {
-        source = &change;
-      }
-    }
-    if (source == nullptr) continue;
-    keep_best(targets, kMostMoveTargets, [&](const Change* change) {
-      const bool is_same_file = change->after == source->before || name_of(change->path) == name_of(source->path);
-      return path_affinity(change->path, source->path) + (change->before ? 0 : 1) + (is_same_file ? kSameFile : 0);
+    const auto source = std::ranges::find_if(changes->files, [&](const Change& change) {
+      return change.before && std::ranges::count(paths, change.path) > 0;
     });
-    for (const Change* target : targets) {
+    if (source == changes->files.end()) continue;
+    for (const Change* target : likely_heirs(*changes, *source, kMostMoveTargets)) {
+      if (std::ranges::count(paths, target->path) > 0) continue;
       const auto fits = [](const Site::Match& match) { return match.fit >= kLeastFit; };
       if (std::ranges::none_of(matches_in(files_[i], target->after), fits)) continue;
       paths.push_back(target->path);

@@ -13,11 +13,30 @@ namespace {
 constexpr size_t kMostFiles = 6;
 constexpr size_t kHugeFile = 512U << 10U;  // It is most likely generated.
 constexpr size_t kMostPaths = 8;
+constexpr size_t kMostNewerPaths = 6;
 constexpr size_t kMostTracedLines = 48;
 constexpr int kLinesAround = 3;
 
 void add_path(std::vector<std::string>& paths, const std::string& path) {
   if (paths.size() < kMostPaths && std::ranges::count(paths, path) == 0) paths.push_back(path);
+}
+
+/// Adds the names that other branches gave the files. Each goes before the older names, whose files may live on as
+/// the twins that it was copied from.
+void add_newer_paths(const Ancestry& ancestry, PathAtlas& atlas, Subject& subject) {
+  const CommitNumber commit = ancestry.number(subject.commit->id);
+  BitSet own_line = ancestry.ancestors(commit);
+  own_line.add(ancestry.descendants(commit));
+  for (size_t i = 0; i < kMostPaths + kMostNewerPaths; ++i) {
+    atlas.add(subject.paths());
+    for (Subject::File& file : subject.files) {
+      if (i >= file.paths.size()) continue;
+      for (const std::string& name : atlas.next_names(file.paths[i], own_line)) {
+        if (file.paths.size() < kMostPaths + kMostNewerPaths && std::ranges::count(file.paths, name) == 0)
+          file.paths.insert(file.paths.begin() + i + 1, name);
+      }
+    }
+  }
 }
 
 /// Keeps the files of the best class there is: sources before other files, and tests last. Huge files are
@@ -71,13 +90,15 @@ std::vector<std::string> Subject::paths() const {
   return {all.begin(), all.end()};
 }
 
-Lineage::Lineage(History& history, const std::vector<CommitPtr>& fix) : history_(history), tracer_(history) {
+Lineage::Lineage(History& history, const Ancestry& ancestry, PathAtlas& atlas, const std::vector<CommitPtr>& fix)
+    : history_(history), tracer_(history) {
   for (const CommitPtr& part : fix) {
     Subject& subject = fix_.emplace_back(Subject{part});
     for (const ChangesPtr changes = history.changes(*part); const Change& change : changes->files)
       subject.files.push_back({change, {change.path}});
     keep_telling(history, subject.files);
     for (Subject::File& file : subject.files) trace(*part, file);
+    add_newer_paths(ancestry, atlas, subject);
   }
 }
 
@@ -112,7 +133,9 @@ Subject Lineage::inducing(const CommitPtr& commit) {
       for (const Subject::File& fixed : part.files) {
         if (std::ranges::count(fixed.paths, change.path) == 0) continue;
         is_shared = true;
-        for (const std::string& path : fixed.paths) add_path(file.paths, path);
+        for (const std::string& path : fixed.paths) {
+          if (std::ranges::count(file.paths, path) == 0) file.paths.push_back(path);
+        }
       }
     }
     (!file.focus.empty() ? flawed : is_shared ? shared : others).push_back(std::move(file));

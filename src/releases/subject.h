@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "history/tracer.h"
+#include "releases/path_atlas.h"
 
 namespace tracevic {
 
@@ -29,7 +30,7 @@ size_t size_of(Repository& repository, const Change& change);
 /// are the flawed ones.
 class Lineage {
  public:
-  Lineage(History& history, const std::vector<CommitPtr>& fix);
+  Lineage(History& history, const Ancestry& ancestry, PathAtlas& atlas, const std::vector<CommitPtr>& fix);
 
   const std::vector<Subject>& fix() const { return fix_; }
   Subject inducing(const CommitPtr& commit);
