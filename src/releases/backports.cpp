@@ -11,6 +11,9 @@ namespace {
 constexpr float kSamePatch = 0.999F;
 constexpr float kClosePatch = 0.8F;
 constexpr float kAlikePatch = 0.5F;
+constexpr float kLoosePatch = 0.25F;
+constexpr float kSlightTurn = 0.1F;
+constexpr int64_t kSameRound = int64_t{30} * 86400;
 constexpr float kLeastTurn = 0.4F;      // Of Reading::applied, for a commit to have made the change.
 constexpr float kTellingWeight = 6.0F;  // A lighter patch could be made in many places.
 constexpr float kHeavyWeight = 60.0F;   // No two patches this heavy are close by chance.
@@ -49,8 +52,10 @@ class FormFinder {
         ancestry_(ancestry),
         probe_(probe),
         original_(ancestry.number(probe.subject().commit->id)),
-        earlier_(ancestry.ancestors(original_)),
+        earlier_(probe.earlier()),
+        own_line_(ancestry.descendants(original_)),
         presence_(ancestry, {}) {
+    own_line_.add(earlier_);
     gather(atlas);
   }
 
@@ -113,24 +118,27 @@ class FormFinder {
     return read;
   }
 
+  int64_t distance_in_time(CommitNumber commit) const {
+    const Commit& original = *probe_.subject().commit;
+    const int64_t time = ancestry_.graph().time(commit);
+    return std::min(std::abs(time - original.author_time), std::abs(time - original.commit_time));
+  }
+
   /// The commits of other branches that were made closest to when the original was written or committed. A copy among
   /// them may be in a file that the lineage does not name, since it does not see the moves on newer branches.
   std::vector<CommitNumber> contemporaries() const {
     const CommitGraph& graph = ancestry_.graph();
     const Commit& original = *probe_.subject().commit;
-    const BitSet later = ancestry_.descendants(original_);
+
     std::vector<CommitNumber> found;
     for (CommitNumber commit = 0; commit < graph.size(); ++commit) {
-      if (graph.time(commit) >= original.author_time - kLongestLead && !earlier_[commit] && !later[commit] &&
+      if (graph.time(commit) >= original.author_time - kLongestLead && !own_line_[commit] &&
           ancestry_.is_covered(commit) && graph.parents(commit).size() == 1)
         found.push_back(commit);
     }
-    const auto distance = [&](CommitNumber commit) {
-      const int64_t time = graph.time(commit);
-      return std::min(std::abs(time - original.author_time), std::abs(time - original.commit_time));
-    };
     std::ranges::sort(found, [&](CommitNumber a, CommitNumber b) {
-      return distance(a) != distance(b) ? distance(a) < distance(b) : ancestry_.comes_before(a, b);
+      return distance_in_time(a) != distance_in_time(b) ? distance_in_time(a) < distance_in_time(b)
+                                                        : ancestry_.comes_before(a, b);
     });
     found.resize(std::min(found.size(), kMostContemporaries));
     return found;
@@ -219,7 +227,10 @@ class FormFinder {
     const float backward = patch.likeness(inverse_);
     const bool is_earlier = earlier_[candidate.number];
     const bool same_topic = !is_earlier && share_a_topic(candidate, original);
-    if (parents.empty() || (forward < (same_topic ? kAlikePatch / 2 : kAlikePatch) && backward < kClosePatch)) return;
+    // Branches tend to get a change within days of each other.
+    const bool is_timely = !own_line_[candidate.number] && distance_in_time(candidate.number) <= kSameRound;
+    if (parents.empty() || (forward < (same_topic || is_timely ? kLoosePatch : kAlikePatch) && backward < kClosePatch))
+      return;
 
     // The same edit is often made in several places, so the code at the subject's own sites has a say.
     const Reading before = probe_.read(parents.front());
@@ -237,7 +248,9 @@ class FormFinder {
                             (forward >= kClosePatch && patch.weight() >= kHeavyWeight);
     const bool speaks_for_itself =
         !is_earlier && !is_elsewhere && !before.has_change() && (same_topic ? forward >= kAlikePatch : is_telling);
-    if (turns || speaks_for_itself) accept(candidate, true, basis(forward));
+    const bool leans_to_it = after.found == 0 || after.applied - before.applied >= kSlightTurn;
+    const bool is_borne_out = leans_to_it && (same_topic || (is_timely && forward >= kAlikePatch));
+    if (turns || speaks_for_itself || is_borne_out) accept(candidate, true, basis(forward));
   }
 
   History& history_;
@@ -245,7 +258,8 @@ class FormFinder {
   Probe& probe_;
   Patch inverse_ = probe_.patch().inverse();
   CommitNumber original_;
-  BitSet earlier_;  // The original's ancestors.
+  const BitSet& earlier_;
+  BitSet own_line_;  // Those and the original's descendants.
   Presence presence_;
   std::vector<Candidate> candidates_;
   std::vector<const Candidate*> forms_;

@@ -88,22 +88,53 @@ std::vector<CommitNumber> base_of(const Ancestry& ancestry, const Trail& part) {
   return {parents.begin(), parents.begin() + std::min<size_t>(1, parents.size())};
 }
 
-/// The commit did make its change, so whatever seems to have made it on the way there did not.
+/// Whether this is a merge that brings the change into the line of its first parent.
+bool merges_in(const Ancestry& ancestry, const Trail& trail, CommitNumber commit) {
+  const std::span<const CommitNumber> parents = ancestry.graph().parents(commit);
+  return parents.size() > 1 && ancestry.is_covered(commit) && trail.presence.holds(commit) &&
+         !trail.presence.holds(parents.front());
+}
+
+bool leaves_files_alone(const Ancestry& ancestry, const Trail& trail, CommitNumber merge) {
+  return trail.probe->has_same_files(merge, ancestry.graph().parents(merge).front());
+}
+
+/// A merge that leaves the files as they were brings no change in, whatever it makes an ancestor.
+void stop_at_empty_merges(const Ancestry& ancestry, Trail& trail) {
+  for (CommitNumber commit = 0; commit < ancestry.graph().size(); ++commit) {
+    if (merges_in(ancestry, trail, commit) && leaves_files_alone(ancestry, trail, commit) &&
+        trail.probe->read(commit).lacks_change())
+      trail.presence.add({commit, false, Basis::kCode});
+  }
+}
+
+/// The commit did make its change, so whatever seems to have made it on the way there did not, or was not merged in.
 void disown_earlier(const Ancestry& ancestry, Trail& trail) {
   const std::vector<CommitNumber> base = base_of(ancestry, trail);
   while (!base.empty() && trail.presence.holds(base.front())) {
     const CommitNumber wrong = trail.presence.cause(base.front())->commit;
-    trail.presence.remove_if([&](const Event& event) { return event.commit == wrong; });
+    CommitNumber entry = base.front();
+    while (entry != wrong && trail.presence.holds(ancestry.graph().parents(entry).front()))
+      entry = ancestry.graph().parents(entry).front();
+    if (entry == wrong || trail.presence.cause(entry)->commit == entry) {
+      trail.presence.remove_if([&](const Event& event) { return event.commit == entry; });
+    } else {
+      trail.presence.add({entry, false, Basis::kCode});
+    }
   }
 }
 
-/// The commits that lead to the fix or to a copy of it. Their branch was going to need it, so it had not lost the flaw.
+/// The commits that lead to the fix, to a copy of it or to a merge that applies it. Their branch was going to need it,
+/// so it had not lost the flaw.
 BitSet before_fix(const Ancestry& ancestry, std::span<const Trail> fix) {
   BitSet commits(ancestry.graph().size());
   for (const Trail& part : fix) {
     commits.add(number_of(ancestry, part));
     for (const Event& event : part.presence.events()) {
       if (event.adds) commits.add(event.commit);
+    }
+    for (CommitNumber commit = 0; commit < ancestry.graph().size(); ++commit) {
+      if (merges_in(ancestry, part, commit) && !leaves_files_alone(ancestry, part, commit)) commits.add(commit);
     }
   }
   return ancestry.ancestors(std::move(commits));
@@ -115,6 +146,17 @@ bool lost_silently(const Trail& part, CommitNumber commit) {
   return cause != nullptr && !cause->adds && cause->basis >= Basis::kPatch;
 }
 
+/// Whether the code was there until this commit, or had been fading since it last was.
+bool loses_the_code(const Ancestry& ancestry, Probe& probe, CommitNumber commit) {
+  const Test has_it = [&](CommitNumber other) { return probe.read(other).has_the_code(); };
+  const Test has_traces = [&](CommitNumber other) { return !has_it(other) && !probe.read(other).lacks_the_code(); };
+  return any_parent(ancestry, commit, [&](CommitNumber parent) {
+    return has_it(parent) ||
+           (has_traces(parent) && (!probe.has_a_file(commit) ||
+                                   any_parent(ancestry, find_turn(ancestry.graph(), parent, has_traces), has_it)));
+  });
+}
+
 bool has_any_part(std::span<const Trail> fix, CommitNumber commit) {
   return std::ranges::any_of(fix, [&](const Trail& part) { return part.presence.holds(commit); });
 }
@@ -123,12 +165,11 @@ bool has_any_part(std::span<const Trail> fix, CommitNumber commit) {
 
 void confirm_flaw(const Ancestry& ancestry, Trail& flaw, std::span<const Trail> fix) {
   Probe& probe = *flaw.probe;
-  const BitSet earlier = ancestry.ancestors(number_of(ancestry, flaw));
+  const BitSet& earlier = probe.earlier();
   const BitSet leads_to_fix = before_fix(ancestry, fix);
-  BitSet related(ancestry.graph().size());
+  BitSet related = ancestry.ancestors(number_of(ancestry, flaw));
   for (CommitNumber commit = 0; commit < ancestry.graph().size(); ++commit) {
-    if (earlier[commit] || any_parent(ancestry, commit, [&](CommitNumber parent) { return related[parent]; }))
-      related.add(commit);
+    if (any_parent(ancestry, commit, [&](CommitNumber parent) { return related[parent]; })) related.add(commit);
   }
   const auto is_open = [&](CommitNumber commit) { return related[commit] && !has_any_part(fix, commit); };
 
@@ -138,6 +179,7 @@ void confirm_flaw(const Ancestry& ancestry, Trail& flaw, std::span<const Trail> 
   flaw.presence.remove_if([&](const Event& event) {
     return event.adds && event.basis >= Basis::kPatch && !earlier[event.commit] && is_too_old(event.commit);
   });
+  stop_at_empty_merges(ancestry, flaw);
   disown_earlier(ancestry, flaw);
 
   const Check gained{
@@ -174,7 +216,8 @@ void confirm_flaw(const Ancestry& ancestry, Trail& flaw, std::span<const Trail> 
 void confirm_fix(History& history, const Ancestry& ancestry, Trail& part, const BitSet& flawed) {
   Probe& probe = *part.probe;
   const std::vector<CommitNumber> base = base_of(ancestry, part);
-  const BitSet earlier = base.empty() ? BitSet(ancestry.graph().size()) : ancestry.ancestors(base.front());
+  const BitSet& earlier = probe.earlier();
+  stop_at_empty_merges(ancestry, part);
 
   const Check gained{
       [&](CommitNumber commit) {
@@ -225,8 +268,7 @@ bool confirm_flawed_code(History& history, const Ancestry& ancestry, Trail& flaw
         bool had_it = false;
         bool kept_it = false;
         for (const Trail& part : fix) {
-          if (!any_parent(ancestry, turn, [&](CommitNumber parent) { return part.probe->read(parent).has_the_code(); }))
-            continue;
+          if (!loses_the_code(ancestry, *part.probe, turn)) continue;
           had_it = true;
           kept_it |= part.probe->read(turn).lacks_the_code() && part.probe->follow_move(*commit);
         }

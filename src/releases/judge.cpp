@@ -13,7 +13,8 @@ constexpr int kMostMoves = 4;
 
 Judge::Judge(History& history, const Ancestry& ancestry, const std::vector<CommitPtr>& fix)
     : history_(history), ancestry_(ancestry), atlas_(history, ancestry), lineage_(history, ancestry, atlas_, fix) {
-  for (const Subject& part : lineage_.fix()) fix_.push_back(start_trail(probes_.emplace_back(history, atlas_, part)));
+  for (const Subject& part : lineage_.fix())
+    fix_.push_back(start_trail(probes_.emplace_back(history, ancestry, atlas_, part)));
 }
 
 Trail Judge::start_trail(Probe& probe) {
@@ -44,7 +45,7 @@ Judgement Judge::judge(const std::vector<CommitPtr>& inducing) {
   std::vector<Probe*> flaws;
   flaws.reserve(inducing.size());
   for (const CommitPtr& commit : inducing)
-    flaws.push_back(&probes_.emplace_back(history_, atlas_, lineage_.inducing(commit)));
+    flaws.push_back(&probes_.emplace_back(history_, ancestry_, atlas_, lineage_.inducing(commit)));
 
   Judgement judgement;
   for (int moves = 0;; ++moves) {

@@ -1,6 +1,7 @@
 #include "releases/markers.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 #include "base/text.h"
@@ -10,6 +11,8 @@ namespace {
 
 constexpr size_t kShortestId = 7;
 constexpr size_t kShortestCve = 9;
+constexpr std::array kCopyCues{"(cherry picked from commit", "(cherry-picked from commit", "(backported from commit",
+                               "\nmaster commit:", "\nupstream commit:"};
 constexpr std::string_view kSpace = " \t\r\n";
 
 /// Takes the id that `rest` starts with, after any white space; empty if there is none.
@@ -43,8 +46,7 @@ std::string_view upstream_id(std::string_view line) {
 
 Markers::Markers(std::string_view message) {
   const std::string text = to_lower(message);
-  add_ids_after("(cherry picked from commit", text, copies);
-  add_ids_after("(backported from commit", text, copies);
+  for (const std::string_view cue : kCopyCues) add_ids_after(cue, text, copies);
   add_ids_after("this reverts commit", text, reverts);
 
   for (size_t at = 0; (at = text.find("cve-", at)) != std::string::npos;) {

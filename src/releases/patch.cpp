@@ -1,9 +1,22 @@
 #include "releases/patch.h"
 
 #include <algorithm>
+#include <cctype>
 #include <iterator>
 
+#include "base/hash.h"
+
 namespace tracevic {
+namespace {
+
+/// Of all but the white space; 0 if there is nothing else.
+uint64_t hash_of_marks(std::string_view text) {
+  std::string marks(text);
+  std::erase_if(marks, [](unsigned char byte) { return std::isspace(byte) != 0; });
+  return marks.empty() ? 0 : hash_text(marks);
+}
+
+}  // namespace
 
 void Patch::add(const Delta& delta) {
   const auto read_hunk = [](const auto& side, size_t hunk, Bag& tokens) {
@@ -13,6 +26,8 @@ void Patch::add(const Delta& delta) {
     }
     std::ranges::sort(tokens);
   };
+  added_text_ += hash_of_marks(delta.added_text());
+  removed_text_ += hash_of_marks(delta.removed_text());
   Bag added, removed, gained, lost;
   for (size_t hunk = 0; hunk < delta.hunks().size(); ++hunk) {
     read_hunk(delta.added(), hunk, added);
@@ -30,10 +45,14 @@ void Patch::add(const Delta& delta) {
 Patch Patch::inverse() const {
   Patch undoing = *this;
   std::swap(undoing.gained_, undoing.lost_);
+  std::swap(undoing.added_text_, undoing.removed_text_);
   return undoing;
 }
 
 float Patch::likeness(const Patch& other) const {
+  if (weight() + other.weight() == 0)
+    return added_text_ != removed_text_ && added_text_ == other.added_text_ && removed_text_ == other.removed_text_ ? 1
+                                                                                                                    : 0;
   const float shared = shared_weight(gained_, other.gained_) + shared_weight(lost_, other.lost_);
   return shared > 0 ? 2 * shared / (weight() + other.weight()) : 0;
 }

@@ -13,7 +13,8 @@ class Patch {
 
   /// The patch that undoes this one.
   Patch inverse() const;
-  /// From 0 to 1, which is for the same patch. Patches that do nothing resemble none.
+  /// From 0 to 1, which is for the same patch. One that changes only braces, comments or the punctuation of a string is
+  /// either the same as another or not.
   float likeness(const Patch& other) const;
   /// The weight of all the tokens gained and lost.
   float weight() const { return gained_weight() + lost_weight(); }
@@ -26,6 +27,7 @@ class Patch {
   static float shared_weight(const Bag& a, const Bag& b);
 
   Bag gained_, lost_;
+  uint64_t added_text_ = 0, removed_text_ = 0;  // Hashes that ignore white space, for a patch that moves no token.
 };
 
 }  // namespace tracevic

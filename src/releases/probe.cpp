@@ -84,9 +84,17 @@ std::vector<Site> find_sites(const Code& before, const Code& after, const std::v
 
 }  // namespace
 
-Probe::Probe(History& history, PathAtlas& atlas, Subject subject)
-    : history_(history), atlas_(atlas), subject_(std::move(subject)) {
+Probe::Probe(History& history, const Ancestry& ancestry, PathAtlas& atlas, Subject subject)
+    : history_(history), atlas_(atlas), subject_(std::move(subject)), earlier_(ancestry.graph().size()) {
   atlas.add(subject_.paths());
+  if (!subject_.commit->parents.empty()) earlier_.add(ancestry.number(subject_.commit->first_parent()));
+  for (CommitNumber commit = ancestry.graph().size(); commit-- > 0;) {
+    if (!earlier_[commit]) continue;
+    std::span<const CommitNumber> parents = ancestry.graph().parents(commit);
+    if (parents.size() > 1 && has_same_files(commit, parents.front())) parents = parents.first(1);
+    for (const CommitNumber parent : parents) earlier_.add(parent);
+  }
+
   for (const Subject::File& file : subject_.files) {
     const DeltaPtr delta = history.delta({file.change.before, file.change.after});
     patch_.add(*delta);
@@ -176,6 +184,17 @@ Reading Probe::read(CommitNumber commit) {
   }
   if (sum.found == 0) return sum;
   return {sum.found / total, sum.applied / sum.found, sum.fit / sum.found, sum.best_fit};
+}
+
+bool Probe::has_a_file(CommitNumber commit) const {
+  return std::ranges::any_of(subject_.paths(),
+                             [&](const std::string& path) { return bool(atlas_.blob(commit, path)); });
+}
+
+bool Probe::has_same_files(CommitNumber commit, CommitNumber other) const {
+  const auto is_same = [&](const std::string& path) { return atlas_.blob(commit, path) == atlas_.blob(other, path); };
+  return std::ranges::all_of(subject_.files,
+                             [&](const Subject::File& file) { return std::ranges::all_of(file.paths, is_same); });
 }
 
 bool Probe::differs_at_sites(CommitNumber commit, CommitNumber parent) {

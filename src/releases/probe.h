@@ -22,6 +22,7 @@ struct Reading {
   bool shows_change() const { return has_change() && fit >= 0.65F; }
   /// The code is all but exactly what the change started from.
   bool is_as_before() const { return found >= 0.7F && applied <= 0.1F && fit >= 0.9F; }
+  bool lacks_change() const { return found >= 0.3F && applied <= 0.3F; }
   bool has_the_code() const { return best_fit >= 0.65F; }
   bool lacks_the_code() const { return best_fit < 0.35F; }
 };
@@ -29,11 +30,15 @@ struct Reading {
 /// Tells whether the code at any commit has one subject's change. Each blob is read once.
 class Probe {
  public:
-  Probe(History& history, PathAtlas& atlas, Subject subject);
+  Probe(History& history, const Ancestry& ancestry, PathAtlas& atlas, Subject subject);
 
   const Subject& subject() const { return subject_; }
   const Patch& patch() const { return patch_; }
+  /// The commits that led to the code that the subject was made on. A merge that left the files alone brought none.
+  const BitSet& earlier() const { return earlier_; }
   Reading read(CommitNumber commit);
+  bool has_a_file(CommitNumber commit) const;
+  bool has_same_files(CommitNumber commit, CommitNumber other) const;
   /// Reads the files of these commits in parallel, ahead of `read`, and returns the commits. If that is more than
   /// `most_bytes`, it reads and returns an even sample of them.
   std::vector<CommitNumber> prepare(const std::vector<CommitNumber>& commits, size_t most_bytes);
@@ -61,6 +66,7 @@ class Probe {
   PathAtlas& atlas_;
   Subject subject_;
   Patch patch_;
+  BitSet earlier_;
   std::vector<FileSites> files_;  // For each of the subject's files.
 };
 
