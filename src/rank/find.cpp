@@ -33,6 +33,7 @@ void rank_commits(Repository& repository, const Evidence& evidence, const Scores
   ranking.none = rounded(none);
   std::erase_if(order, is_cut_off);
   for (const size_t i : order) {
+    if (i < evidence.shortlisted) ranking.shortlist.push_back({evidence.candidates[i].id, rounded(probability(i))});
     if (has_answer && (ranking.selected.empty() || probability(i) >= kLeastSelected))
       ranking.selected.push_back(evidence.candidates[i].id);
   }

@@ -53,8 +53,14 @@ struct Ranking {
   /// Below this probability an answer is called a guess.
   static constexpr double kGuess = 0.5;
 
+  struct Chance {
+    ObjectId commit;
+    double probability = 0;
+  };
+
   std::vector<CommitPtr> fix;         // Its parts, as given.
   std::vector<RankedCommit> commits;  // Likeliest first.
+  std::vector<Chance> shortlist;      // All that the network compared, however few `commits` lists. Likeliest first.
   std::vector<ObjectId> selected;
   std::vector<ObjectId> declared;
   std::optional<double> none;        // The probability that the cause is none of the candidates that were compared.

@@ -4,8 +4,7 @@
 
 #include <algorithm>
 
-#include "graph/message.h"
-#include "releases/judge.h"
+#include "releases/cause.h"
 #include "releases/ranges.h"
 
 namespace tracevic {
@@ -14,16 +13,12 @@ namespace {
 constexpr double kLeastDoubt = 0.1;  // The probability from which a runner-up is judged too.
 constexpr size_t kMostDoubts = 3;
 
-void add_once(std::vector<ObjectId>& ids, const ObjectId& id) {
-  if (std::ranges::count(ids, id) == 0) ids.push_back(id);
-}
-
-std::vector<RankedCommit> likely_runners_up(const Ranking& ranking) {
-  std::vector<RankedCommit> likely;
-  for (const RankedCommit& ranked : ranking.commits) {
-    if (ranked.probability.value_or(0) < kLeastDoubt || likely.size() == kMostDoubts) continue;
-    // Of several selected commits, each may be the only cause.
-    if (ranking.selected != std::vector{ranked.commit->id}) likely.push_back(ranked);
+std::vector<Ranking::Chance> likely_runners_up(const Ranking& ranking, const std::vector<CommitPtr>& introduced) {
+  std::vector<Ranking::Chance> likely;
+  for (const Ranking::Chance& chance : ranking.shortlist) {
+    if (chance.probability < kLeastDoubt || likely.size() == kMostDoubts) break;
+    // Of several inducing commits, each may be the only cause.
+    if (introduced.size() > 1 || introduced.front()->id != chance.commit) likely.push_back(chance);
   }
   return likely;
 }
@@ -48,6 +43,11 @@ class Writer {
     releases.lines = find_release_lines(ancestry_, judgement_.affected);
     releases.spans = find_spans(ancestry_, judgement_.affected);
     for (const Trail& part : judgement_.fix) add_notes(part, releases);
+    if (!judgement_.unexplained.empty()) {
+      releases.notes.push_back(
+          fmt::format("{} applies the fix to a branch that lacks the inducing commit, so the flaw may be older",
+                      ancestry_.graph().id(judgement_.unexplained.front()).short_hex()));
+    }
     if (std::ranges::any_of(judgement_.fix, &Trail::is_sampled) ||
         std::ranges::any_of(judgement_.flaws, &Trail::is_sampled))
       releases.notes.emplace_back("the changed files are large, so the code was read at a sample of the releases");
@@ -109,51 +109,30 @@ class Writer {
   const Judgement& judgement_;
 };
 
-Doubt compare(const Ancestry& ancestry, const BitSet& affected, const RankedCommit& runner_up, const BitSet& instead) {
-  Doubt doubt{runner_up.commit, *runner_up.probability};
-  for (size_t ref = 0; ref < ancestry.refs().size(); ++ref) {
-    const CommitNumber tip = ancestry.tip(ref);
-    if (ancestry.refs()[ref].is_tag && affected[tip] != instead[tip])
-      (instead[tip] ? doubt.also_affected : doubt.not_affected).push_back(ancestry.refs()[ref].name);
-  }
-  return doubt;
-}
-
 }  // namespace
-
-std::vector<ObjectId> valid_trailers(Repository& repository, const std::vector<CommitPtr>& fix) {
-  std::vector<ObjectId> valid;
-  for (const CommitPtr& part : fix) {
-    for (const ObjectId& id : declared_commits(repository, part->message, Declarations::kTrailers)) {
-      const bool is_part = std::ranges::any_of(fix, [&](const CommitPtr& other) { return other->id == id; });
-      if (!is_part && repository.run({"rev-list", "-1", id.hex(), '^' + part->id.hex(), "--"}).empty())
-        add_once(valid, id);
-    }
-  }
-  return valid;
-}
 
 std::optional<Releases> find_releases(History& history, const Ranking& ranking, std::span<const ObjectId> given) {
   Repository& repository = history.repository();
-  Releases releases;
-  std::vector<ObjectId> ids;
-  for (const ObjectId& id : given) add_once(ids, id);
-  if (ids.empty())
-    std::tie(ids, releases.source) = std::pair(valid_trailers(repository, ranking.fix), Source::kTrailer);
-  if (ids.empty()) std::tie(ids, releases.source) = std::pair(ranking.selected, Source::kRanker);
-  if (ids.empty()) return std::nullopt;
-  releases.introduced = repository.commits(ids);
-
-  const std::vector<RankedCommit> runners_up =
-      releases.source == Source::kRanker ? likely_runners_up(ranking) : std::vector<RankedCommit>();
+  std::vector<ObjectId> ids =
+      given.empty() ? trailers_of(repository, ranking.fix) : std::vector(given.begin(), given.end());
+  if (ids.empty() && ranking.selected.empty()) return std::nullopt;
   for (const CommitPtr& part : ranking.fix) ids.push_back(part->id);
   const Ancestry ancestry(history, ids);
   Judge judge(history, ancestry, ranking.fix);
-  const Judgement judgement = judge.judge(releases.introduced);
+  std::optional<Cause> cause = choose_cause(repository, ancestry, judge, ranking, given);
+  if (!cause) return std::nullopt;
+
+  Releases releases{.introduced = std::move(cause->commits), .source = cause->source, .notes = std::move(cause->notes)};
+  const Judgement& judgement = judge.judge(releases.introduced);
   Writer(repository, ancestry, judgement).write(releases);
-  for (const RankedCommit& runner_up : runners_up) {
-    Doubt doubt = compare(ancestry, judgement.affected, runner_up, judge.judge({runner_up.commit}).affected);
-    if (!doubt.also_affected.empty() || !doubt.not_affected.empty()) releases.doubts.push_back(std::move(doubt));
+  if (releases.source == Source::kRanker) {
+    for (const auto& [id, probability] : likely_runners_up(ranking, releases.introduced)) {
+      const CommitPtr runner_up = repository.commit(id);
+      const BitSet& instead = judge.judge({runner_up}).affected;
+      Doubt doubt{runner_up, probability, ancestry.tags_only_in(instead, judgement.affected),
+                  ancestry.tags_only_in(judgement.affected, instead)};
+      if (!doubt.also_affected.empty() || !doubt.not_affected.empty()) releases.doubts.push_back(std::move(doubt));
+    }
   }
   if (std::filesystem::exists(repository.common_dir() / "shallow"))
     releases.notes.emplace_back(

@@ -8,11 +8,7 @@
 
 namespace tracevic {
 
-/// The ancestors of the fix that its `Fixes:` trailers name. If there are any, the ranker is not needed.
-std::vector<ObjectId> valid_trailers(Repository& repository, const std::vector<CommitPtr>& fix);
-
-/// Judges every tag and branch. The inducing commits are those `given`, else the valid trailers, else the ranking's
-/// selection. Empty if none of them names a commit.
+/// Judges every tag and branch, for the inducing commits of `choose_cause`. Empty if nothing names one.
 std::optional<Releases> find_releases(History& history, const Ranking& ranking, std::span<const ObjectId> given = {});
 
 }  // namespace tracevic

@@ -83,6 +83,14 @@ BitSet Ancestry::descendants(CommitNumber commit) const {
   return found;
 }
 
+std::vector<std::string> Ancestry::tags_only_in(const BitSet& some, const BitSet& others) const {
+  std::vector<std::string> names;
+  for (size_t ref = 0; ref < refs_.size(); ++ref) {
+    if (refs_[ref].is_tag && some[tips_[ref]] && !others[tips_[ref]]) names.push_back(refs_[ref].name);
+  }
+  return names;
+}
+
 bool Ancestry::comes_before(CommitNumber a, CommitNumber b) const {
   return depths_[a] != depths_[b] ? depths_[a] < depths_[b] : graph().id(a) < graph().id(b);
 }

@@ -31,6 +31,8 @@ class Ancestry {
   BitSet ancestors(CommitNumber commit) const;
   BitSet ancestors(BitSet commits) const;
   BitSet descendants(CommitNumber commit) const;
+  /// The names of the tags whose commits are in `some` and not in `others`.
+  std::vector<std::string> tags_only_in(const BitSet& some, const BitSet& others) const;
   /// A total order in which parents come first.
   bool comes_before(CommitNumber a, CommitNumber b) const;
   /// Puts commits in that order and drops repeats.

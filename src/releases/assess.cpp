@@ -8,8 +8,11 @@ namespace tracevic {
 Assessment assess(History& history, std::span<const ObjectId> parts, std::span<const ObjectId> given,
                   const std::function<Ranking()>& rank) {
   Ranking ranking = start_ranking(history.repository(), parts);
-  if (given.empty() && valid_trailers(history.repository(), ranking.fix).empty()) ranking = rank();
   std::optional<Releases> releases = find_releases(history, ranking, given);
+  if (!releases) {
+    ranking = rank();
+    releases = find_releases(history, ranking, given);
+  }
   if (!releases) {
     throw Error("no inducing commit can be named" + (ranking.notes.empty() ? "" : ": " + ranking.notes.front()),
                 "give one with --introduced");

@@ -236,8 +236,7 @@ class FormFinder {
     const Reading before = probe_.read(parents.front());
     const Reading after = probe_.read(candidate.number);
     const auto basis = [](float share) { return share >= kSamePatch ? Basis::kPatch : Basis::kSimilarity; };
-    if (backward >= kClosePatch && before.has_change() && after.is_as_before() &&
-        !probe_.may_replace(*candidate.commit))
+    if (backward >= kClosePatch && after.only_undoes(before) && !probe_.may_replace(*candidate.commit))
       return accept(candidate, false, basis(backward));
     // A branch that has the change gains nothing from a look-alike, and must not lose the change when that is reverted.
     if (presence_.holds(candidate.number)) return;

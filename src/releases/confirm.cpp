@@ -146,6 +146,20 @@ bool lost_silently(const Trail& part, CommitNumber commit) {
   return cause != nullptr && !cause->adds && cause->basis >= Basis::kPatch;
 }
 
+/// Whether a commit that takes the fix's code out writes something in its place, and the fix is never made again.
+bool may_keep_it_fixed(History& history, const Ancestry& ancestry, const Trail& part, CommitNumber turn) {
+  Probe& probe = *part.probe;
+  const std::span<const CommitNumber> parents = ancestry.graph().parents(turn);
+  if (parents.size() > 1) return false;
+  if (probe.read(turn).only_undoes(probe.read(parents.front())) &&
+      !probe.may_replace(*history.repository().commit(ancestry.graph().id(turn))))
+    return false;
+  const BitSet later = ancestry.descendants(turn);
+  return std::ranges::none_of(part.checked, [&](CommitNumber tip) {
+    return later[tip] && probe.read(tip).shows_change() && probe.read(tip).misfit <= probe.read(turn).misfit;
+  });
+}
+
 /// Whether the code was there until this commit, or had been fading since it last was.
 bool loses_the_code(const Ancestry& ancestry, Probe& probe, CommitNumber commit) {
   const Test has_it = [&](CommitNumber other) { return probe.read(other).has_the_code(); };
@@ -239,9 +253,8 @@ void confirm_fix(History& history, const Ancestry& ancestry, Trail& part, const 
                      const bool had_it = any_parent(ancestry, turn, [&](CommitNumber parent) {
                        return probe.read(parent).has_change() && probe.differs_at_sites(turn, parent);
                      });
-                     const CommitPtr commit = history.repository().commit(ancestry.graph().id(turn));
                      const bool is_sure =
-                         had_it && (earlier[turn] || commit->parents.size() > 1 || !probe.may_replace(*commit));
+                         had_it && (earlier[turn] || !may_keep_it_fixed(history, ancestry, part, turn));
                      if (had_it && !is_sure) part.replacements.push_back(turn);
                      return record(part, is_sure, {turn, false, Basis::kCode});
                    }};

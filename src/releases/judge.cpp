@@ -21,9 +21,16 @@ Trail Judge::start_trail(Probe& probe) {
   return {&probe, find_forms(history_, ancestry_, atlas_, probe)};
 }
 
-Judgement Judge::weigh(const std::vector<Probe*>& flaws) {
+const Trail& Judge::flaw_of(const CommitPtr& commit) {
+  if (!flaws_.contains(commit->id))
+    flaws_.emplace(commit->id,
+                   start_trail(probes_.emplace_back(history_, ancestry_, atlas_, lineage_.inducing(commit))));
+  return flaws_.at(commit->id);
+}
+
+Judgement Judge::weigh(const std::vector<CommitPtr>& inducing) {
   Judgement judgement{.fix = fix_};
-  for (Probe* probe : flaws) judgement.flaws.push_back(start_trail(*probe));
+  for (const CommitPtr& commit : inducing) judgement.flaws.push_back(flaw_of(commit));
   // Where the inducing commit took code out and the fix puts it back, that code's first arrival looks like the fix.
   const auto predates_flaw = [&](const Event& event) {
     return event.basis >= Basis::kPatch && std::ranges::none_of(judgement.flaws, [&](const Trail& flaw) {
@@ -41,21 +48,25 @@ Judgement Judge::weigh(const std::vector<Probe*>& flaws) {
   return judgement;
 }
 
-Judgement Judge::judge(const std::vector<CommitPtr>& inducing) {
-  std::vector<Probe*> flaws;
-  flaws.reserve(inducing.size());
-  for (const CommitPtr& commit : inducing)
-    flaws.push_back(&probes_.emplace_back(history_, ancestry_, atlas_, lineage_.inducing(commit)));
-
-  Judgement judgement;
+const Judgement& Judge::judge(const std::vector<CommitPtr>& inducing) {
+  std::vector<ObjectId> ids(inducing.size());
+  std::ranges::transform(inducing, ids.begin(), &Commit::id);
+  const auto [place, is_new] = judgements_.try_emplace(std::move(ids));
+  Judgement& judgement = place->second;
+  if (!is_new) return judgement;
   for (int moves = 0;; ++moves) {
-    judgement = weigh(flaws);
+    judgement = weigh(inducing);
     bool moved = false;
     for (Trail& flaw : judgement.flaws) moved |= confirm_flawed_code(history_, ancestry_, flaw, judgement.fix);
     if (!moved || moves == kMostMoves) break;
     for (Trail& part : fix_) part = start_trail(*part.probe);
   }
 
+  conclude(judgement);
+  return judgement;
+}
+
+void Judge::conclude(Judgement& judgement) const {
   judgement.affected = BitSet(ancestry_.graph().size());
   for (const Trail& flaw : judgement.flaws) {
     for (const Trail& part : judgement.fix) {
@@ -64,7 +75,17 @@ Judgement Judge::judge(const std::vector<CommitPtr>& inducing) {
       judgement.affected.add(open);
     }
   }
-  return judgement;
+  for (const Trail& part : judgement.fix) {
+    for (const Event& event : part.presence.events()) {
+      const std::span<const CommitNumber> parents = ancestry_.graph().parents(event.commit);
+      if (!event.adds || event.basis == Basis::kOriginal || parents.empty()) continue;
+      if (std::ranges::any_of(judgement.flaws,
+                              [&](const Trail& flaw) { return flaw.presence.ever_held(parents.front()); }))
+        continue;
+      if (const Reading base = part.probe->read(parents.front()); base.has_the_code() && base.lacks_change())
+        judgement.unexplained.push_back(event.commit);
+    }
+  }
 }
 
 }  // namespace tracevic

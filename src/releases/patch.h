@@ -20,6 +20,8 @@ class Patch {
   float weight() const { return gained_weight() + lost_weight(); }
   float gained_weight() const { return total_weight(gained_); }
   float lost_weight() const { return total_weight(lost_); }
+  /// Of the tokens that one hunk loses and another gains.
+  float moved_weight() const { return shared_weight(gained_, lost_); }
 
  private:
   using Bag = std::vector<Token>;  // Sorted, with repeats.

@@ -180,10 +180,11 @@ Reading Probe::read(CommitNumber commit) {
       sum.found += weight;
       sum.applied += weight * best[site]->applied;
       sum.fit += weight * best[site]->fit;
+      sum.misfit += best[site]->misfit;
     }
   }
   if (sum.found == 0) return sum;
-  return {sum.found / total, sum.applied / sum.found, sum.fit / sum.found, sum.best_fit};
+  return {sum.found / total, sum.applied / sum.found, sum.fit / sum.found, sum.best_fit, sum.misfit};
 }
 
 bool Probe::has_a_file(CommitNumber commit) const {
@@ -216,7 +217,7 @@ bool Probe::differs_at_sites(CommitNumber commit, CommitNumber parent) {
 
 bool Probe::may_replace(const Commit& commit) {
   const float fair_amount = kFairShare * patch_.gained_weight();
-  if (patch_.lost_weight() >= fair_amount) return false;
+  if (patch_.lost_weight() - patch_.moved_weight() >= fair_amount) return false;
   Patch whole;
   for (const ChangesPtr changes = history_.changes(commit); const Change& change : changes->files) {
     if (history_.shared().is_source(change.path)) whole.add(*history_.delta({change.before, change.after}));

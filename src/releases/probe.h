@@ -10,18 +10,23 @@
 
 namespace tracevic {
 
-/// What the code of one commit says about a change. Each number is from 0 to 1.
+/// What the code of one commit says about a change. Each number but the last is from 0 to 1.
 struct Reading {
   float found = 0;     // The share of the change's sites that could be judged.
   float applied = 0;   // Over those sites: 0 as before the change, 1 as after it.
   float fit = 0;       // Over those sites: how closely the code is one or the other.
   float best_fit = 0;  // Over all sites.
+  float misfit = 0;    // The weight of the tokens at the judged sites that are neither old nor new.
 
   bool has_change() const { return found >= 0.3F && applied >= 0.7F; }
   /// The new code is there to be seen, which says more than that the old code is missing.
   bool shows_change() const { return has_change() && fit >= 0.65F; }
   /// The code is all but exactly what the change started from.
   bool is_as_before() const { return found >= 0.7F && applied <= 0.1F && fit >= 0.9F; }
+  /// Going from `fixed` to this code put back the old text and wrote nothing else in its place.
+  bool only_undoes(const Reading& fixed) const {
+    return fixed.has_change() && is_as_before() && misfit <= fixed.misfit + 0.1F;
+  }
   bool lacks_change() const { return found >= 0.3F && applied <= 0.3F; }
   bool has_the_code() const { return best_fit >= 0.65F; }
   bool lacks_the_code() const { return best_fit < 0.35F; }

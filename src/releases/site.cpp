@@ -168,7 +168,8 @@ Site::Match Site::match(const Code& code) const {
     return text.empty() ? 0 : 1 - distance / total_weight(text);
   };
   return {std::clamp((distances.lean() - lean_before_) / contrast(), 0.0F, 1.0F),
-          std::max(fit(old_, distances.to_old), fit(new_, distances.to_new))};
+          std::max(fit(old_, distances.to_old), fit(new_, distances.to_new)),
+          is_slice() ? 0 : std::min(distances.to_old, distances.to_new)};
 }
 
 }  // namespace tracevic

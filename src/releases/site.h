@@ -32,6 +32,7 @@ class Site {
   struct Match {
     float applied = 0;  // 0 as before the commit, 1 as after it.
     float fit = 0;      // How well the better of the two texts fits, from 0 to 1.
+    float misfit = 0;   // The weight of the tokens by which the code differs from that text; 0 for a slice.
   };
 
   /// The stretches hold the change with some context. One is empty for a slice of a long addition or removal.

@@ -17,8 +17,7 @@ class Sources : public Project {
     Session session;
     const std::shared_ptr<History> history = session.open(repo.path());
     Ranking ranking = start_ranking(history->repository(), {&fix, 1});
-    for (const auto& [id, probability] : ranked)
-      ranking.commits.push_back({history->repository().commit(id), probability});
+    for (const auto& [id, probability] : ranked) ranking.shortlist.push_back({id, probability});
     if (!ranked.empty()) ranking.selected = {ranked.front().first};
     return find_releases(*history, ranking, given);
   }
