@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "releases/backports.h"
+#include "releases/confirm.h"
+#include "releases/removal.h"
 
 namespace tracevic {
 namespace {
@@ -62,11 +64,6 @@ const Judgement& Judge::judge(const std::vector<CommitPtr>& inducing) {
     for (Trail& part : fix_) part = start_trail(*part.probe);
   }
 
-  conclude(judgement);
-  return judgement;
-}
-
-void Judge::conclude(Judgement& judgement) const {
   judgement.affected = BitSet(ancestry_.graph().size());
   for (const Trail& flaw : judgement.flaws) {
     for (const Trail& part : judgement.fix) {
@@ -75,17 +72,27 @@ void Judge::conclude(Judgement& judgement) const {
       judgement.affected.add(open);
     }
   }
-  for (const Trail& part : judgement.fix) {
+  judgement.unexplained = unexplained_by(judgement.flaws);
+  return judgement;
+}
+
+std::vector<CommitNumber> Judge::unexplained_by(std::span<const Trail> flaws) const {
+  const CommitGraph& graph = ancestry_.graph();
+  std::vector<CommitNumber> copies;
+  for (const Trail& part : fix_) {
     for (const Event& event : part.presence.events()) {
-      const std::span<const CommitNumber> parents = ancestry_.graph().parents(event.commit);
-      if (!event.adds || event.basis == Basis::kOriginal || parents.empty()) continue;
-      if (std::ranges::any_of(judgement.flaws,
-                              [&](const Trail& flaw) { return flaw.presence.ever_held(parents.front()); }))
-        continue;
-      if (const Reading base = part.probe->read(parents.front()); base.has_the_code() && base.lacks_change())
-        judgement.unexplained.push_back(event.commit);
+      if (!event.adds || event.basis == Basis::kOriginal || graph.parents(event.commit).empty()) continue;
+      const CommitNumber base = graph.parents(event.commit).front();
+      // What is older than the flaw only looks like its fix.
+      const auto explains = [&](const Trail& flaw) {
+        return flaw.presence.ever_held(base) || graph.time(event.commit) < flaw.probe->subject().commit->commit_time;
+      };
+      if (std::ranges::any_of(flaws, explains)) continue;
+      if (const Reading reading = part.probe->read(base); reading.has_the_code() && reading.lacks_change())
+        copies.push_back(event.commit);
     }
   }
+  return copies;
 }
 
 }  // namespace tracevic

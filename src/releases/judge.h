@@ -4,7 +4,7 @@
 #include <map>
 #include <vector>
 
-#include "releases/confirm.h"
+#include "releases/trail.h"
 
 namespace tracevic {
 
@@ -29,7 +29,7 @@ class Judge {
   Trail start_trail(Probe& probe);
   const Trail& flaw_of(const CommitPtr& commit);
   Judgement weigh(const std::vector<CommitPtr>& inducing);
-  void conclude(Judgement& judgement) const;
+  std::vector<CommitNumber> unexplained_by(std::span<const Trail> flaws) const;
 
   History& history_;
   const Ancestry& ancestry_;

@@ -56,6 +56,23 @@ TEST_F(IndexTest, AnswersAsGitDoesWithoutWalkingOrDiffing) {
   EXPECT_GT(shared.work[Counter::kStoredDeltas], 10 * shared.work[Counter::kDiffs]);  // Only renames are diffed.
 }
 
+TEST_F(IndexTest, KnowsEachPathInEachCommitAsGitDoes) {
+  build();
+  const std::vector<std::string> paths = files_in(script, commits.back());
+  for (const bool is_indexed : {true, false}) {
+    SharedHistory shared{.cache_dir = is_indexed ? cache.path() : ""};
+    History history(script.path(), shared);
+    const Cover cover = history.cover({}, commits);
+    const std::vector<PathRecord> records = history.path_records(cover, paths);
+    EXPECT_EQ(shared.work[Counter::kGitWalks], is_indexed ? 0 : 1);
+    for (size_t i = 0; i < paths.size(); ++i) {
+      const PathTimeline timeline(*cover.graph, records[i]);
+      for (const ObjectId& commit : commits)
+        EXPECT_EQ(timeline.blob_in(*cover.graph->find(commit)), history.repository().file(commit, paths[i]));
+    }
+  }
+}
+
 TEST_F(IndexTest, CatchesUpWithNewAndRewrittenCommits) {
   build();
   script.branch("b0", commits[20]);

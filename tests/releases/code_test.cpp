@@ -212,5 +212,66 @@ TEST_F(CodeAtTags, AFixThatChangesNoCodeIsJudgedByHistory) {
   EXPECT_THAT(affected(), ElementsAre("v1.1"));
 }
 
+TEST_F(CodeAtTags, ACopyIsFoundInAFileThatMovedBeforeTheNextRelease) {
+  introduce();
+  const ObjectId fork = release("v1.1");
+  const ObjectId copy = change("Harden the reader", {kFix});
+  change("Hand over", {{"int reader_next", "#if 0\nint reader_next"}});
+  const std::string whole = text();
+  const size_t begin = whole.find("#if 0");
+  change("Call the library", {{whole.substr(begin, whole.find("void reader_close") - begin), ""}});
+  move_file("lib/io/chunks.c");
+  release("v1.2");
+  repo.branch("stable", fork);
+  path = "src/reader.c";
+  repair();
+  EXPECT_THAT(affected(), ElementsAre("v1.1"));
+  EXPECT_EQ(basis_of(copy), "patch");
+}
+
+TEST_F(CodeAtTags, AMovedFileIsReadAndNotTheTwinThatItWasCopiedFrom) {
+  introduce();
+  const std::string flawed = text();
+  path = "core/reader.c";
+  repo.commit("Copy the reader", {{path, flawed}});
+  const ObjectId fork = release("v1.1");
+  move_file("lib/reader.c");
+  change("Harden the reader", {kFix});
+  release("v1.2");
+  repo.branch("stable", fork);
+  path = "core/reader.c";
+  repair();
+  EXPECT_THAT(affected(), ElementsAre("v1.1"));
+}
+
+TEST_F(CodeAtTags, CodeThatFadesAwayIsGoneAsMuchAsCodeThatIsDeleted) {
+  fork_after_flaw();
+  change("Log less", {kNearby, {kFlaw.to, "slurp(reader, INTO_SCRATCH);"}});
+  const ObjectId removal = repo.commit("Drop the reader", {{path, std::nullopt}});
+  release("v1.1.1");
+  EXPECT_THAT(affected(), ElementsAre("v1.1"));
+  EXPECT_EQ(basis_of(removal), "removal");
+}
+
+TEST_F(CodeAtTags, AFollowUpThatWritesTheFixAnotherWayIsNoRevert) {
+  introduce();
+  release("v1.1");
+  fix = change("Start empty", {{"    chunk->data = ", "    length &= LOW_BITS;\n    chunk->data = "}});
+  change("Tidy", {{"    length &= LOW_BITS;\n", ""}, {"chunk->kind, length)", "chunk->kind, length = 0)"}});
+  release("v1.2");
+  EXPECT_THAT(affected(), ElementsAre("v1.1"));
+}
+
+TEST_F(CodeAtTags, AnInexactRevertCountsIfTheFixIsMadeAgain) {
+  introduce();
+  repair();
+  release("v1.1");
+  change("Simplify", {kFix.undone(), {"chunk->kind, length)", "chunk->kind, length, 0)"}});
+  release("v1.2");
+  change("Check the length once more", {kFix});
+  release("v1.3");
+  EXPECT_THAT(affected(), ElementsAre("v1.2"));
+}
+
 }  // namespace
 }  // namespace tracevic

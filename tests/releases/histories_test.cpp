@@ -222,5 +222,52 @@ TEST_F(Histories, AFixThatRevertsTheFlawLeavesOlderTagsUnaffected) {
   EXPECT_EQ(releases.tags[3].status, Status::kFixed);
 }
 
+class Timing : public Project {
+ protected:
+  /// How a partly similar patch counts, if it is made this long after the fix on a branch with other code.
+  std::string_view basis_after(int days) {
+    fork_after_flaw();
+    repo.days_between_commits = 0;
+    repo.commit("Rewrite",
+                {{path, "int pull(struct source *s)\n{\n    return slurp(s->fd, s->window, s->want);\n}\n"}});
+    repo.days_between_commits = days;
+    return basis_of(change(
+        "Harden",
+        {{"    return", "    if (s->want > SCRATCH_SIZE)\n        report_error(s, ERROR_TOO_LONG);\n    return"}}));
+  }
+};
+
+TEST_F(Timing, AnAdaptedPatchOfTheSameWeekIsABackport) {
+  repo.days_between_commits = 1;
+  EXPECT_EQ(basis_after(3), "similarity");
+}
+
+TEST_F(Timing, AnAdaptedPatchOfAnotherYearIsNot) {
+  repo.days_between_commits = 1;
+  EXPECT_EQ(basis_after(400), "none");
+}
+
+TEST_F(Histories, AFixThatOnlyAddsBracesIsFoundOnOtherBranches) {
+  const Rewrite braces{"NULL)\n        return report_error(reader, ERROR_OPEN);\n",
+                       "NULL) {\n        return report_error(reader, ERROR_OPEN);\n    }\n"};
+  repo.days_between_commits = 1;
+  introduce();
+  const ObjectId fork = release("v1.1");
+  fix = change("Add braces", {braces});
+  repo.branch("stable", fork);
+  change("Brace", {braces});
+  release("v1.1.1");
+  EXPECT_THAT(affected(), ElementsAre("v1.1"));
+}
+
+TEST_F(Histories, ASubjectThatOnlyStartsAlikeIsNoSecondTry) {
+  introduce();
+  fix = change("Fix the crash of issue 12", {kFix});
+  change("Back it out\n\nThis reverts commit " + fix.hex() + ".", {kFix.undone()});
+  change("Fix the crash of issue 123", {{"fclose(", "shut("}});
+  release("v1.1");
+  EXPECT_THAT(affected(), ElementsAre("v1.1"));
+}
+
 }  // namespace
 }  // namespace tracevic

@@ -33,9 +33,11 @@ TEST(Version, OrdersStagesAndNumbers) {
 }
 
 TEST(Markers, ReadsEachForm) {
-  for (const char* body : {"Text.\n(cherry picked from commit abcdef12)",
-                           "(backported from commit abcdef12 linux-next)", "commit abcdef12 upstream.\n\nText.",
-                           "[ Upstream commit ABCDEF12 ]", "[upstream commit abcdef12]", "Commit abcdef12 Upstream"})
+  for (const char* body :
+       {"Text.\n(cherry picked from commit abcdef12)", "(backported from commit abcdef12 linux-next)",
+        "commit abcdef12 upstream.\n\nText.", "[ Upstream commit ABCDEF12 ]", "[upstream commit abcdef12]",
+        "Commit abcdef12 Upstream", "Text.\nmaster commit: abcdef12\nmaster date: 2020-01-01",
+        "Upstream commit: abcdef12", "(cherry-picked from commit abcdef12)"})
     EXPECT_THAT(Markers(std::string("Subject\n\n") + body).copies, ElementsAre("abcdef12")) << body;
   EXPECT_THAT(Markers("Revert\n\nThis reverts commit\nabcdef12.").reverts, ElementsAre("abcdef12"));
 }

@@ -59,5 +59,53 @@ TEST_F(Sources, OnlyALikelyRunnerUpThatChangesTheAnswerIsADoubt) {
   EXPECT_THAT(with_ranked({{inducing, 0.9}, {older, 0.05}})->doubts, IsEmpty());
 }
 
+TEST_F(Sources, ATrailerMayNameACommitThatWasBackportedToTheBranch) {
+  const ObjectId fork = repo.head();
+  introduce();
+  release("v1.1");
+  repo.branch("stable", fork);
+  change("Speed up\n\ncommit " + inducing.hex() + " upstream.", {kFlaw});
+  release("v1.0.1");
+  fix = change("Refuse long chunks\n\nFixes: " + inducing.short_hex(), {kFix});
+  const Releases releases = *with_ranked({});
+  EXPECT_EQ(releases.source, Source::kTrailer);
+  EXPECT_THAT(affected_names(releases.tags), ElementsAre("v1.0.1", "v1.1"));
+}
+
+TEST_F(Sources, ABackportOfTheFixShowsThatTheFlawIsOlderThanTheRankerSays) {
+  introduce();
+  const ObjectId fork = release("v1.1");
+  const ObjectId recent = change("Close quietly", {{"flush_log(reader->log);", ""}});
+  release("v1.2");
+  repair();
+  repo.branch("stable", fork);
+  change("Harden the reader", {kFix});
+  release("v1.1.1");
+  const Releases releases = *with_ranked({{recent, 0.9}, {inducing, 0.05}});
+  EXPECT_THAT(affected_names(releases.tags), ElementsAre("v1.1", "v1.2"));
+  EXPECT_THAT(releases.notes, ElementsAre(HasSubstr("not on every branch that took the fix")));
+  // What the user gives stands, with a warning.
+  const Releases given = *with_ranked({}, {recent});
+  EXPECT_THAT(affected_names(given.tags), ElementsAre("v1.2"));
+  EXPECT_THAT(given.notes, ElementsAre(HasSubstr("the flaw may be older")));
+}
+
+TEST_F(Sources, AGuessReachesBackToWhereAThirdOfTheChanceLies) {
+  const ObjectId oldest = repo.head();
+  const ObjectId older = change("Log less", {kNearby});
+  release("v1.1");
+  introduce();
+  release("v1.2");
+  repair();
+  const auto tags = [&](double first, double second, double third) {
+    return affected_names(with_ranked({{inducing, first}, {older, second}, {oldest, third}})->tags);
+  };
+  EXPECT_THAT(tags(0.45, 0.3, 0.25), ElementsAre("v1.1", "v1.2"));
+  EXPECT_THAT(tags(0.34, 0.32, 0.34), ElementsAre("v1.0", "v1.1", "v1.2"));
+  EXPECT_THAT(tags(0.55, 0.25, 0.2), ElementsAre("v1.2"));
+  const Releases widened = *with_ranked({{inducing, 0.45}, {older, 0.3}, {oldest, 0.25}});
+  EXPECT_THAT(widened.doubts.at(0).not_affected, ElementsAre("v1.1"));
+}
+
 }  // namespace
 }  // namespace tracevic

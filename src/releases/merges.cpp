@@ -1,0 +1,60 @@
+#include "releases/merges.h"
+
+#include <algorithm>
+
+namespace tracevic {
+namespace {
+
+/// Whether this is a merge that brings the change into the line of its first parent.
+bool merges_in(const Ancestry& ancestry, const Trail& trail, CommitNumber commit) {
+  const std::span<const CommitNumber> parents = ancestry.graph().parents(commit);
+  return parents.size() > 1 && ancestry.is_covered(commit) && trail.presence.holds(commit) &&
+         !trail.presence.holds(parents.front());
+}
+
+bool leaves_files_alone(const Ancestry& ancestry, const Trail& trail, CommitNumber merge) {
+  return trail.probe->has_same_files(merge, ancestry.graph().parents(merge).front());
+}
+
+}  // namespace
+
+void stop_at_empty_merges(const Ancestry& ancestry, Trail& trail) {
+  for (CommitNumber commit = 0; commit < ancestry.graph().size(); ++commit) {
+    if (merges_in(ancestry, trail, commit) && leaves_files_alone(ancestry, trail, commit) &&
+        trail.probe->read(commit).lacks_change())
+      trail.presence.add({commit, false, Basis::kCode});
+  }
+}
+
+void disown_earlier(const Ancestry& ancestry, Trail& trail) {
+  const std::vector<CommitNumber> base = base_of(ancestry, trail);
+  while (!base.empty() && trail.presence.holds(base.front())) {
+    CommitNumber entry = base.front();
+    std::span<const CommitNumber> parents = ancestry.graph().parents(entry);
+    while (!parents.empty() && trail.presence.holds(parents.front())) {
+      entry = parents.front();
+      parents = ancestry.graph().parents(entry);
+    }
+    if (parents.size() > 1) {
+      trail.presence.add({entry, false, Basis::kCode});
+    } else {
+      trail.presence.remove_if([&](const Event& event) { return event.commit == entry; });
+    }
+  }
+}
+
+BitSet before_fix(const Ancestry& ancestry, std::span<const Trail> fix) {
+  BitSet commits(ancestry.graph().size());
+  for (const Trail& part : fix) {
+    commits.add(number_of(ancestry, part));
+    for (const Event& event : part.presence.events()) {
+      if (event.adds) commits.add(event.commit);
+    }
+    for (CommitNumber commit = 0; commit < ancestry.graph().size(); ++commit) {
+      if (merges_in(ancestry, part, commit) && !leaves_files_alone(ancestry, part, commit)) commits.add(commit);
+    }
+  }
+  return ancestry.ancestors(std::move(commits));
+}
+
+}  // namespace tracevic

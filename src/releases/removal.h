@@ -1,0 +1,12 @@
+#pragma once
+
+#include "releases/trail.h"
+
+namespace tracevic {
+
+/// Ends the flaw where a branch that lacks the fix removes the flawed code, or rewrites it after silently losing the
+/// fix. Where it only moves to another file, the probe learns that file, and the result is true: all should then be
+/// judged again.
+bool confirm_flawed_code(History& history, const Ancestry& ancestry, Trail& flaw, std::span<const Trail> fix);
+
+}  // namespace tracevic

@@ -1,0 +1,84 @@
+// Projects that fix the oldest branch and merge it upward, and fixes that arrive by pull request.
+
+#include "releases/project.h"
+
+namespace tracevic {
+namespace {
+
+using ::testing::ElementsAre;
+using Merges = Project;
+
+const Rewrite kOwnWords{"chunk->checksum = crc_update(CRC_SEED, chunk->data, length);", "seal(chunk);"};
+
+TEST_F(Merges, AMergeGivenAsTheFixDoesNotHideTheCommitThatItMerged) {
+  introduce();
+  const ObjectId fork = release("v1.1");
+  release("v1.2");
+  repo.branch("stable", fork);
+  repair();
+  const std::string fixed = text();
+  const ObjectId stable = release("v1.1.1");
+  repo.switch_to("main");
+  fix = repo.merge("Merge stable", {stable}, {{path, fixed}});
+  release("v1.3");
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.2"));
+}
+
+TEST_F(Merges, AMergeGivenAsTheInducingCommitDoesNotHideItEither) {
+  const ObjectId fork = repo.head();
+  release("v1.1");
+  repo.branch("stable", fork);
+  introduce();
+  const std::string flawed = text();
+  const ObjectId stable = release("v1.0.1");
+  repo.switch_to("main");
+  inducing = repo.merge("Merge stable", {stable}, {{path, flawed}});
+  release("v1.2");
+  repair();
+  EXPECT_THAT(affected(), ElementsAre("v1.0.1", "v1.2"));
+}
+
+TEST_F(Merges, AFixThatAMergeLeftOutStillCountsOnItsOwnBranch) {
+  introduce();
+  const ObjectId fork = release("v1.1");
+  change("Log less", {kNearby});
+  repo.branch("stable", fork);
+  change("Harden the reader", {kFix});
+  const ObjectId stable = release("v1.1.1");
+  repo.switch_to("main");
+  repo.merge("Merge stable", {stable}, {});
+  release("v1.2");
+  repair();
+  release("v1.3");
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.2"));
+}
+
+TEST_F(Merges, AFlawThatAMergeLeftOutIsNotOnThatBranch) {
+  const ObjectId fork = repo.head();
+  change("Log less", {kNearby, kOwnWords});
+  repo.branch("stable", fork);
+  introduce();
+  const ObjectId stable = release("v1.0.1");
+  repair();
+  repo.switch_to("main");
+  repo.merge("Merge stable", {stable}, {});
+  release("v1.1");
+  EXPECT_THAT(affected(), ElementsAre("v1.0.1"));
+}
+
+TEST_F(Merges, ARewrittenBranchIsAffectedUntilAMergeAdaptsTheFixToIt) {
+  introduce();
+  const ObjectId fork = release("v1.1");
+  const std::string rewritten = "int pull_chunk(struct source *s) { return slurp(s->fd, s->window, s->want); }\n";
+  repo.commit("Rewrite", {{path, rewritten}});
+  release("v2.0");
+  repo.branch("stable", fork);
+  repair();
+  repo.switch_to("main");
+  repo.merge("Merge stable", {fix}, {{path, replaced(rewritten, "s->want", "MIN(s->want, WINDOW)")}});
+  release("v2.1");
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v2.0"));
+}
+
+}  // namespace
+}  // namespace tracevic
