@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include "base/parallel.h"
 #include "releases/suspects.h"
 
 namespace tracevic {
@@ -32,9 +33,9 @@ bool is_second_try(const Suspect& suspect, const Suspect& original) {
 
 class FormFinder {
  public:
-  FormFinder(History& history, const Ancestry& ancestry, const PathAtlas& atlas, Probe& probe)
-      : history_(history),
-        ancestry_(ancestry),
+  FormFinder(History& history, const Ancestry& ancestry, const PathAtlas& atlas, Digests& digests, Probe& probe)
+      : ancestry_(ancestry),
+        digests_(digests),
         probe_(probe),
         suspects_(gather_suspects(history, ancestry, atlas, probe)),
         original_(*std::ranges::find(suspects_, ancestry.number(probe.subject().commit->id), &Suspect::number)),
@@ -44,12 +45,15 @@ class FormFinder {
   Presence find() {
     accept(original_, true, Basis::kOriginal);
     follow_messages();
-    for (const Suspect& suspect : suspects_) {
+    std::vector<Resemblance> resemblances(suspects_.size());
+    parallel_for(suspects_.size(), [&](size_t i) { resemblances[i] = resemblance_of(suspects_[i]); });
+    for (size_t i = 0; i < suspects_.size(); ++i) {
+      const Suspect& suspect = suspects_[i];
       if (accepted_.contains(suspect.number)) continue;
       if (is_undone_at(suspect.number) && is_second_try(suspect, original_)) {
         accept(suspect, true, Basis::kSimilarity);
-      } else if (is_of_similar_size(suspect, original_)) {
-        compare_patch(suspect);
+      } else {
+        compare_patch(suspect, resemblances[i]);
       }
     }
     follow_messages();
@@ -61,6 +65,17 @@ class FormFinder {
     const Suspect* suspect;
     bool adds;
   };
+
+  struct Resemblance {
+    float forward = 0, backward = 0;  // To the change, and to its inverse.
+    float weight = 0;
+  };
+
+  Resemblance resemblance_of(const Suspect& suspect) const {
+    if (!is_of_similar_size(suspect, original_)) return {};
+    const std::shared_ptr<const Patch> patch = digests_.patch(suspect.changes);
+    return {patch->likeness(probe_.patch()), patch->likeness(inverse_), patch->weight()};
+  }
 
   void accept(const Suspect& suspect, bool adds, Basis basis) {
     accepted_.insert(suspect.number);
@@ -96,14 +111,8 @@ class FormFinder {
       accept(suspect, adds, Basis::kAuthorship);
   }
 
-  Patch patch_of(const Suspect& suspect) const {
-    Patch patch;
-    for (const DeltaPtr& delta : history_.deltas(suspect.changes)) patch.add(*delta);
-    return patch;
-  }
-
   float likeness(const Suspect& suspect, bool adds) const {
-    return patch_of(suspect).likeness(adds ? probe_.patch() : inverse_);
+    return digests_.patch(suspect.changes)->likeness(adds ? probe_.patch() : inverse_);
   }
 
   /// Made on another branch at about the same time as the original.
@@ -114,11 +123,9 @@ class FormFinder {
                     distance_in_time(commit.commit_time, *original_.commit)) <= kSameRound;
   }
 
-  void compare_patch(const Suspect& suspect) {
+  void compare_patch(const Suspect& suspect, const Resemblance& resemblance) {
     const std::span<const CommitNumber> parents = ancestry_.graph().parents(suspect.number);
-    const Patch patch = patch_of(suspect);
-    const float forward = patch.likeness(probe_.patch());
-    const float backward = patch.likeness(inverse_);
+    const auto [forward, backward, weight] = resemblance;
     const bool is_earlier = probe_.earlier()[suspect.number];
     const bool same_topic = !is_earlier && suspect.shares_a_topic_with(original_);
     const bool timely = is_timely(suspect);
@@ -136,8 +143,8 @@ class FormFinder {
     const bool turns = is_earlier ? forward >= kClosePatch && before.is_as_before() && after.has_change()
                                   : after.found > 0 && after.applied - before.applied >= kLeastTurn;
     const bool is_elsewhere = before.is_as_before() && after.is_as_before();
-    const bool is_telling = (forward >= kSamePatch && patch.weight() >= kTellingWeight) ||
-                            (forward >= kClosePatch && patch.weight() >= kHeavyWeight);
+    const bool is_telling =
+        (forward >= kSamePatch && weight >= kTellingWeight) || (forward >= kClosePatch && weight >= kHeavyWeight);
     const bool speaks_for_itself =
         !is_earlier && !is_elsewhere && !before.has_change() && (same_topic ? forward >= kAlikePatch : is_telling);
     const bool is_borne_out = timely && (same_topic || forward >= kAlikePatch) &&
@@ -145,8 +152,8 @@ class FormFinder {
     if (turns || speaks_for_itself || is_borne_out) accept(suspect, true, basis(forward));
   }
 
-  History& history_;
   const Ancestry& ancestry_;
+  Digests& digests_;
   Probe& probe_;
   Patch inverse_ = probe_.patch().inverse();
   std::vector<Suspect> suspects_;
@@ -160,8 +167,9 @@ class FormFinder {
 
 }  // namespace
 
-Presence find_forms(History& history, const Ancestry& ancestry, const PathAtlas& atlas, Probe& probe) {
-  return FormFinder(history, ancestry, atlas, probe).find();
+Presence find_forms(History& history, const Ancestry& ancestry, const PathAtlas& atlas, Digests& digests,
+                    Probe& probe) {
+  return FormFinder(history, ancestry, atlas, digests, probe).find();
 }
 
 }  // namespace tracevic

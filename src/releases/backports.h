@@ -6,6 +6,6 @@
 namespace tracevic {
 
 /// The probe's commit with its backports, its upstream originals and the reverts of any of them.
-Presence find_forms(History& history, const Ancestry& ancestry, const PathAtlas& atlas, Probe& probe);
+Presence find_forms(History& history, const Ancestry& ancestry, const PathAtlas& atlas, Digests& digests, Probe& probe);
 
 }  // namespace tracevic

@@ -14,19 +14,23 @@ constexpr int kMostMoves = 4;
 }  // namespace
 
 Judge::Judge(History& history, const Ancestry& ancestry, const std::vector<CommitPtr>& fix)
-    : history_(history), ancestry_(ancestry), atlas_(history, ancestry), lineage_(history, ancestry, atlas_, fix) {
+    : history_(history),
+      ancestry_(ancestry),
+      atlas_(history, ancestry),
+      digests_(history),
+      lineage_(history, ancestry, atlas_, fix) {
   for (const Subject& part : lineage_.fix())
-    fix_.push_back(start_trail(probes_.emplace_back(history, ancestry, atlas_, part)));
+    fix_.push_back(start_trail(probes_.emplace_back(history, ancestry, atlas_, digests_, part)));
 }
 
 Trail Judge::start_trail(Probe& probe) {
-  return {&probe, find_forms(history_, ancestry_, atlas_, probe)};
+  return {&probe, find_forms(history_, ancestry_, atlas_, digests_, probe)};
 }
 
 const Trail& Judge::flaw_of(const CommitPtr& commit) {
   if (!flaws_.contains(commit->id))
     flaws_.emplace(commit->id,
-                   start_trail(probes_.emplace_back(history_, ancestry_, atlas_, lineage_.inducing(commit))));
+                   start_trail(probes_.emplace_back(history_, ancestry_, atlas_, digests_, lineage_.inducing(commit))));
   return flaws_.at(commit->id);
 }
 

@@ -34,6 +34,7 @@ class Judge {
   History& history_;
   const Ancestry& ancestry_;
   PathAtlas atlas_;
+  Digests digests_;
   Lineage lineage_;
   std::deque<Probe> probes_;
   // The trails here are by history alone, so none depends on another.

@@ -26,14 +26,17 @@ void Patch::add(const Delta& delta) {
     }
     std::ranges::sort(tokens);
   };
-  added_text_ += hash_of_marks(delta.added_text());
-  removed_text_ += hash_of_marks(delta.removed_text());
+
   Bag added, removed, gained, lost;
   for (size_t hunk = 0; hunk < delta.hunks().size(); ++hunk) {
     read_hunk(delta.added(), hunk, added);
     read_hunk(delta.removed(), hunk, removed);
     std::ranges::set_difference(added, removed, std::back_inserter(gained));
     std::ranges::set_difference(removed, added, std::back_inserter(lost));
+  }
+  if (gained.empty() && lost.empty()) {
+    added_text_ += hash_of_marks(delta.added_text());
+    removed_text_ += hash_of_marks(delta.removed_text());
   }
   for (const auto& [bag, more] : {std::pair(&gained_, &gained), std::pair(&lost_, &lost)}) {
     std::ranges::sort(*more);

@@ -20,6 +20,7 @@ class Patch {
   float weight() const { return gained_weight() + lost_weight(); }
   float gained_weight() const { return total_weight(gained_); }
   float lost_weight() const { return total_weight(lost_); }
+  size_t bytes() const { return sizeof(Token) * (gained_.capacity() + lost_.capacity()); }
   /// Of the tokens that one hunk loses and another gains.
   float moved_weight() const { return shared_weight(gained_, lost_); }
 

@@ -34,10 +34,10 @@ std::vector<PathAtlas::Edit> PathAtlas::edits(const std::string& path) const {
   return edits;
 }
 
-std::vector<std::string> PathAtlas::next_names(const std::string& path, const BitSet& ignored) const {
+std::vector<std::string> PathAtlas::next_names(const std::string& path, const BitSet& renamers) const {
   std::vector<std::string> names;
   for (const Edit& edit : edits(path)) {
-    if (edit.key.after || ignored[edit.commit]) continue;
+    if (edit.key.after || !renamers[edit.commit]) continue;
     const CommitPtr commit = history_.repository().commit(ancestry_.graph().id(edit.commit));
     std::string name = find_successor(history_, *commit, {path, edit.key.before});
     if (!name.empty()) names.push_back(std::move(name));

@@ -27,8 +27,8 @@ class PathAtlas {
   ObjectId blob(CommitNumber commit, const std::string& path) const;
   /// Oldest first.
   std::vector<Edit> edits(const std::string& path) const;
-  /// The names that the file was given, by commits other than the `ignored` ones.
-  std::vector<std::string> next_names(const std::string& path, const BitSet& ignored) const;
+  /// The names that the file was given, by any of `renamers`.
+  std::vector<std::string> next_names(const std::string& path, const BitSet& renamers) const;
 
  private:
   struct Entry {

@@ -19,11 +19,6 @@ constexpr float kLeastFit = 0.45F;
 constexpr float kFairShare = 0.5F;  // Of the tokens that a change adds.
 constexpr float kLeastContrast = 0.2F;
 
-Code read_code(Repository& repository, const ObjectId& blob) {
-  const BlobPtr text = repository.blob(blob);
-  return Code(text && !is_binary(*text) ? std::string_view(*text) : "");
-}
-
 /// The old and the new tokens of one change.
 using Edit = std::pair<Stretch, Stretch>;
 
@@ -84,8 +79,12 @@ std::vector<Site> find_sites(const Code& before, const Code& after, const std::v
 
 }  // namespace
 
-Probe::Probe(History& history, const Ancestry& ancestry, PathAtlas& atlas, Subject subject)
-    : history_(history), atlas_(atlas), subject_(std::move(subject)), earlier_(ancestry.graph().size()) {
+Probe::Probe(History& history, const Ancestry& ancestry, PathAtlas& atlas, Digests& digests, Subject subject)
+    : history_(history),
+      atlas_(atlas),
+      digests_(digests),
+      subject_(std::move(subject)),
+      earlier_(ancestry.graph().size()) {
   atlas.add(subject_.paths());
   if (!subject_.commit->parents.empty()) earlier_.add(ancestry.number(subject_.commit->first_parent()));
   for (CommitNumber commit = ancestry.graph().size(); commit-- > 0;) {
@@ -98,17 +97,18 @@ Probe::Probe(History& history, const Ancestry& ancestry, PathAtlas& atlas, Subje
   for (const Subject::File& file : subject_.files) {
     const DeltaPtr delta = history.delta({file.change.before, file.change.after});
     patch_.add(*delta);
-    files_.push_back({find_sites(read_code(history.repository(), file.change.before),
-                                 read_code(history.repository(), file.change.after), delta->hunks(), file.focus),
-                      size_of(history.repository(), file.change)});
+    files_.push_back(
+        {find_sites(*digests.code(file.change.before), *digests.code(file.change.after), delta->hunks(), file.focus),
+         size_of(history.repository(), file.change)});
   }
 }
 
 std::vector<Site::Match> Probe::match_all(const FileSites& file, const ObjectId& blob) const {
-  const Code code = read_code(history_.repository(), blob);
+  if (file.sites.empty()) return {};
+  const std::shared_ptr<const Code> code = digests_.code(blob);
   std::vector<Site::Match> matches;
   matches.reserve(file.sites.size());
-  for (const Site& site : file.sites) matches.push_back(site.match(code));
+  for (const Site& site : file.sites) matches.push_back(site.match(*code));
   return matches;
 }
 
@@ -204,10 +204,10 @@ bool Probe::differs_at_sites(CommitNumber commit, CommitNumber parent) {
       const ObjectId blob = atlas_.blob(commit, path);
       const ObjectId older = atlas_.blob(parent, path);
       if (!blob || blob == older) continue;
-      const Code code = read_code(history_.repository(), blob);
-      const Code old_code = read_code(history_.repository(), older);
+      const std::shared_ptr<const Code> code = digests_.code(blob);
+      const std::shared_ptr<const Code> old_code = digests_.code(older);
       const auto differs = [&](const Site& site) {
-        return site.match(code).fit >= kLeastFit && !site.is_also_in(code, old_code);
+        return site.match(*code).fit >= kLeastFit && !site.is_also_in(*code, *old_code);
       };
       if (std::ranges::any_of(files_[i].sites, differs)) return true;
     }
@@ -227,6 +227,7 @@ bool Probe::may_replace(const Commit& commit) {
 }
 
 bool Probe::follow_move(const Commit& commit) {
+  if (dead_ends_.contains(commit.id)) return false;
   const ChangesPtr changes = history_.changes(commit);
   bool moved = false;
   for (size_t i = 0; i < files_.size(); ++i) {
@@ -245,6 +246,7 @@ bool Probe::follow_move(const Commit& commit) {
     }
   }
   atlas_.add(subject_.paths());
+  if (!moved) dead_ends_.insert(commit.id);
   return moved;
 }
 

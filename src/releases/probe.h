@@ -1,11 +1,12 @@
 #pragma once
 
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
-#include "releases/patch.h"
+#include "releases/digests.h"
 #include "releases/path_atlas.h"
-#include "releases/site.h"
+
 #include "releases/subject.h"
 
 namespace tracevic {
@@ -35,7 +36,7 @@ struct Reading {
 /// Tells whether the code at any commit has one subject's change. Each blob is read once.
 class Probe {
  public:
-  Probe(History& history, const Ancestry& ancestry, PathAtlas& atlas, Subject subject);
+  Probe(History& history, const Ancestry& ancestry, PathAtlas& atlas, Digests& digests, Subject subject);
 
   const Subject& subject() const { return subject_; }
   const Patch& patch() const { return patch_; }
@@ -69,10 +70,12 @@ class Probe {
 
   History& history_;
   PathAtlas& atlas_;
+  Digests& digests_;
   Subject subject_;
   Patch patch_;
   BitSet earlier_;
-  std::vector<FileSites> files_;  // For each of the subject's files.
+  std::vector<FileSites> files_;            // For each of the subject's files.
+  std::unordered_set<ObjectId> dead_ends_;  // The commits at which `follow_move` found nothing.
 };
 
 }  // namespace tracevic

@@ -13,6 +13,8 @@ namespace tracevic {
 struct Code {
   explicit Code(std::string_view text);
 
+  size_t bytes() const { return 4 * (tokens.capacity() + runs.capacity() + line_starts.capacity()); }
+
   std::vector<Token> tokens;
   std::vector<uint32_t> runs;    // The hash of the three tokens from each place on.
   std::vector<int> line_starts;  // With one more at the end.

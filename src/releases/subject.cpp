@@ -16,6 +16,7 @@ constexpr size_t kMostPaths = 8;
 constexpr size_t kMostNewerPaths = 6;
 constexpr size_t kMostTracedLines = 48;
 constexpr int kLinesAround = 3;
+constexpr int64_t kLongestLead = int64_t{180} * 86400;  // Of an upstream commit over a backport with a new date.
 
 void add_path(std::vector<std::string>& paths, const std::string& path) {
   if (paths.size() < kMostPaths && std::ranges::count(paths, path) == 0) paths.push_back(path);
@@ -25,13 +26,18 @@ void add_path(std::vector<std::string>& paths, const std::string& path) {
 /// the twins that it was copied from.
 void add_newer_paths(const Ancestry& ancestry, PathAtlas& atlas, Subject& subject) {
   const CommitNumber commit = ancestry.number(subject.commit->id);
-  BitSet own_line = ancestry.ancestors(commit);
-  own_line.add(ancestry.descendants(commit));
+  BitSet renamers(ancestry.graph().size());  // On the branches that were still alive to take the change.
+  for (CommitNumber other = 0; other < ancestry.graph().size(); ++other) {
+    if (ancestry.is_covered(other) && subject.may_be_copied_at(ancestry.graph().time(other))) renamers.add(other);
+  }
+  renamers = ancestry.ancestors(std::move(renamers));
+  renamers.remove(ancestry.ancestors(commit));
+  renamers.remove(ancestry.descendants(commit));
   for (size_t i = 0; i < kMostPaths + kMostNewerPaths; ++i) {
     atlas.add(subject.paths());
     for (Subject::File& file : subject.files) {
       if (i >= file.paths.size()) continue;
-      for (const std::string& name : atlas.next_names(file.paths[i], own_line)) {
+      for (const std::string& name : atlas.next_names(file.paths[i], renamers)) {
         if (file.paths.size() < kMostPaths + kMostNewerPaths && std::ranges::count(file.paths, name) == 0)
           file.paths.insert(file.paths.begin() + i + 1, name);
       }
@@ -82,6 +88,10 @@ std::vector<int> lines_to_trace(const Lines& lines, const std::vector<Hunk>& hun
 size_t size_of(Repository& repository, const Change& change) {
   const BlobPtr text = repository.blob(change.after ? change.after : change.before);
   return text ? text->size() : 0;
+}
+
+bool Subject::may_be_copied_at(int64_t time) const {
+  return time >= commit->author_time - kLongestLead;
 }
 
 std::vector<std::string> Subject::paths() const {

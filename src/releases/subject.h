@@ -19,6 +19,8 @@ struct Subject {
   CommitPtr commit;
   std::vector<File> files;  // Only the few that tell most.
 
+  /// Whether a commit of this time may be its copy, or the one that it copies.
+  bool may_be_copied_at(int64_t time) const;
   /// The paths of all its files, each once.
   std::vector<std::string> paths() const;
 };

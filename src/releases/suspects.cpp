@@ -11,7 +11,6 @@ constexpr size_t kTellingSubject = 20;
 constexpr size_t kMostContemporaries = 2000;
 constexpr size_t kMostStrayFiles = 12;
 constexpr size_t kDeltasAtOnce = 32;
-constexpr int64_t kLongestLead = int64_t{180} * 86400;  // Of an upstream commit over a backport with a new date.
 
 /// "Fix issue 12" is not in "Fix issue 123".
 bool holds_phrase(std::string_view whole, std::string_view part) {
@@ -39,7 +38,7 @@ std::vector<CommitNumber> contemporaries(const Ancestry& ancestry, const Probe& 
   const BitSet later = ancestry.descendants(ancestry.number(original.id));
   std::vector<CommitNumber> found;
   for (CommitNumber commit = 0; commit < graph.size(); ++commit) {
-    if (graph.time(commit) >= original.author_time - kLongestLead && !probe.earlier()[commit] && !later[commit] &&
+    if (probe.subject().may_be_copied_at(graph.time(commit)) && !probe.earlier()[commit] && !later[commit] &&
         ancestry.is_covered(commit) && graph.parents(commit).size() == 1)
       found.push_back(commit);
   }
