@@ -72,6 +72,12 @@ BitSet Ancestry::ancestors(BitSet commits) const {
   return commits;
 }
 
+BitSet Ancestry::brought_by(CommitNumber commit) const {
+  BitSet brought = ancestors(commit);
+  if (!graph().parents(commit).empty()) brought.remove(ancestors(graph().parents(commit).front()));
+  return brought;
+}
+
 BitSet Ancestry::descendants(CommitNumber commit) const {
   BitSet found(graph().size());
   found.add(commit);

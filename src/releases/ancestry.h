@@ -30,6 +30,8 @@ class Ancestry {
   bool ref_holds(size_t ref, CommitNumber commit) const { return holders_[holders_of_[commit]][ref]; }
   BitSet ancestors(CommitNumber commit) const;
   BitSet ancestors(BitSet commits) const;
+  /// The ancestors of a commit that its first parent lacks.
+  BitSet brought_by(CommitNumber commit) const;
   BitSet descendants(CommitNumber commit) const;
   /// The names of the tags whose commits are in `some` and not in `others`.
   std::vector<std::string> tags_only_in(const BitSet& some, const BitSet& others) const;

@@ -18,6 +18,7 @@ constexpr float kSlightTurn = 0.1F;
 constexpr float kTellingWeight = 6.0F;  // A lighter patch could be made in many places.
 constexpr float kHeavyWeight = 60.0F;   // No two patches this heavy are close by chance.
 constexpr size_t kMostSizeRatio = 8;
+constexpr size_t kShortestSubject = 10;  // That tells one commit of a series from the others.
 constexpr size_t kTrivialBytes = 64;
 constexpr int64_t kSameRound = int64_t{30} * 86400;  // Most branches get a change within this time.
 
@@ -25,10 +26,13 @@ bool is_of_similar_size(const Suspect& a, const Suspect& b) {
   return std::max(a.bytes, b.bytes) + kTrivialBytes < kMostSizeRatio * (std::min(a.bytes, b.bytes) + kTrivialBytes);
 }
 
-/// After a revert, the same topic is enough: the new remedy is meant to differ.
+bool is_revert(const Suspect& suspect) {
+  return !suspect.markers.reverts.empty() || suspect.subject.starts_with("Revert");
+}
+
+/// After a revert, any change to code on the same topic is enough: the new remedy is meant to differ.
 bool is_second_try(const Suspect& suspect, const Suspect& original) {
-  return suspect.markers.reverts.empty() && !suspect.subject.starts_with("Revert") &&
-         suspect.shares_a_topic_with(original);
+  return suspect.bytes > 0 && !is_revert(suspect) && suspect.shares_a_topic_with(original);
 }
 
 class FormFinder {
@@ -106,8 +110,13 @@ class FormFinder {
     if (is_named || form.is_among(suspect.markers.copies)) return accept(suspect, adds, Basis::kMarker);
 
     if (probe_.earlier()[suspect.number] || !suspect.has_authorship_of(form)) return;
-    // The commits of one series often share a date.
-    if (suspect.subject == form.subject || suspect.shares_a_topic_with(form) || likeness(suspect, adds) >= kClosePatch)
+    if (suspect.subject == form.subject && suspect.subject.size() >= kShortestSubject)
+      return accept(suspect, adds, Basis::kAuthorship);
+    // The commits of one series often share a date, a topic and even their edit.
+    if (suspect.bytes == 0 || is_revert(suspect) != is_revert(form)) return;
+    if (suspect.subject != form.subject && !suspect.shares_a_topic_with(form) && likeness(suspect, adds) < kClosePatch)
+      return;
+    if (const Reading after = probe_.read(suspect.number); adds ? !after.is_as_before() : !after.shows_change())
       accept(suspect, adds, Basis::kAuthorship);
   }
 
@@ -136,7 +145,10 @@ class FormFinder {
     const Reading before = probe_.read(parents.front());
     const Reading after = probe_.read(suspect.number);
     const auto basis = [](float share) { return share >= kSamePatch ? Basis::kPatch : Basis::kSimilarity; };
-    if (backward >= kClosePatch && after.only_undoes(before) && !probe_.may_replace(*suspect.commit))
+    const bool undoes = backward >= kSamePatch
+                            ? after.lacks_change()
+                            : backward >= kClosePatch && after.is_as_before() && after.has_no_text_beyond(before);
+    if (undoes && before.has_change() && !probe_.may_replace(*suspect.commit))
       return accept(suspect, false, basis(backward));
     // A branch that has the change gains nothing from a look-alike, and must not lose the change when that is reverted.
     if (presence_.holds(suspect.number)) return;

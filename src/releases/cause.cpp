@@ -65,13 +65,15 @@ Cause from_ranking(Repository& repository, const Ancestry& ancestry, Judge& judg
     if (!older) return;
     if (ancestry.tags_only_in(judge.judge({older}).affected, judge.judge(cause.commits).affected).empty()) return;
     cause.commits.push_back(older);
-    cause.notes.push_back(fmt::format("{} counts as well as the ranker's answer, {}", older->id.short_hex(), reason));
+    cause.notes.push_back(
+        fmt::format("the releases count {} as a cause too, because {}", older->id.short_hex(), reason));
   };
   if (!judge.judge(cause.commits).unexplained.empty())
-    widen(explaining_backports(repository, judge, ranking), "which is not on every branch that took the fix");
+    widen(explaining_backports(repository, judge, ranking),
+          "the ranker's answer is not on every branch that took the fix");
   if (!ranking.shortlist.empty() && ranking.shortlist.front().probability < Ranking::kGuess) {
     widen(earliest_likely(repository, ancestry, ranking),
-          "because there is at least one chance in three that the flaw is that old");
+          "there is at least one chance in three that the flaw is that old");
   }
   return cause;
 }

@@ -17,9 +17,11 @@ constexpr size_t kBytesForFlaw = 8U << 20U;
 bool may_keep_it_fixed(History& history, const Ancestry& ancestry, const Trail& part, CommitNumber turn) {
   Probe& probe = *part.probe;
   const std::span<const CommitNumber> parents = ancestry.graph().parents(turn);
-  if (parents.size() > 1) return false;
-  if (probe.read(turn).only_undoes(probe.read(parents.front())) &&
-      !probe.may_replace(*history.repository().commit(ancestry.graph().id(turn))))
+  const auto has_its_text = [&](CommitNumber parent) {
+    return probe.read(turn).has_no_text_beyond(probe.read(parent));
+  };
+  if (std::ranges::any_of(parents, has_its_text) &&
+      (parents.size() > 1 || !probe.may_replace(*history.repository().commit(ancestry.graph().id(turn)))))
     return false;
   const BitSet later = ancestry.descendants(turn);
   return std::ranges::none_of(part.checked, [&](CommitNumber tip) {
@@ -95,7 +97,8 @@ void confirm_fix(History& history, const Ancestry& ancestry, Trail& part, const 
         const bool had_it =
             any_parent(ancestry, turn, [&](CommitNumber parent) { return probe.read(parent).has_change(); });
         const Reading reading = probe.read(turn);
-        const bool is_sure = turns || (!earlier[turn] && (had_it ? reading.fit >= 0.9F : reading.shows_change()));
+        const bool is_sure =
+            turns || (!earlier[turn] && (had_it ? reading.fit >= Reading::kCloseFit : reading.shows_change()));
         return record(part, is_sure, {turn, true, Basis::kCode});
       }};
   const Check lost{[&](CommitNumber commit) {
@@ -113,6 +116,21 @@ void confirm_fix(History& history, const Ancestry& ancestry, Trail& part, const 
   read_tips(ancestry, part, kBytesForFix, [&](CommitNumber tip) { return flawed[tip]; });
   run_checks(ancestry, part, base, {gained, lost});
   disown_earlier(ancestry, part);
+}
+
+void excuse_needless_parts(const Ancestry& ancestry, std::span<Trail> fix) {
+  if (fix.size() == 1) return;
+  for (Trail& part : fix) {
+    const BitSet will_take_it = before_fix(ancestry, {&part, 1});
+    const bool is_readable = part.probe->read(number_of(ancestry, part)).has_change();
+    for (const Trail& other : fix) {
+      for (const Event& event : other.presence.events()) {
+        if (is_readable && event.adds && !will_take_it[event.commit] && !part.presence.ever_held(event.commit) &&
+            !part.probe->read(event.commit).lacks_change())
+          part.presence.add({event.commit, true, Basis::kCode});
+      }
+    }
+  }
 }
 
 }  // namespace tracevic

@@ -13,4 +13,7 @@ void confirm_flaw(const Ancestry& ancestry, Trail& flaw, std::span<const Trail> 
 /// The same for a part of the fix, among the commits that are `flawed`.
 void confirm_fix(History& history, const Ancestry& ancestry, Trail& part, const BitSet& flawed);
 
+/// A branch that takes one part of the fix does not need another whose code it lacks, unless it takes that too.
+void excuse_needless_parts(const Ancestry& ancestry, std::span<Trail> fix);
+
 }  // namespace tracevic

@@ -4,6 +4,7 @@
 
 #include "releases/backports.h"
 #include "releases/confirm.h"
+#include "releases/merges.h"
 #include "releases/removal.h"
 
 namespace tracevic {
@@ -43,7 +44,10 @@ Judgement Judge::weigh(const std::vector<CommitPtr>& inducing) {
              return flaw.presence.ever_held(event.commit);
            });
   };
-  for (Trail& part : judgement.fix) part.presence.remove_if(predates_flaw);
+  for (Trail& part : judgement.fix) {
+    part.presence.remove_if(predates_flaw);
+    require_whole_merge(ancestry_, atlas_, part, judgement.flaws);
+  }
 
   BitSet flawed(ancestry_.graph().size());
   for (Trail& flaw : judgement.flaws) {
@@ -51,6 +55,7 @@ Judgement Judge::weigh(const std::vector<CommitPtr>& inducing) {
     flawed.add(flaw.presence.commits());
   }
   for (Trail& part : judgement.fix) confirm_fix(history_, ancestry_, part, flawed);
+  excuse_needless_parts(ancestry_, judgement.fix);
   return judgement;
 }
 
@@ -63,6 +68,7 @@ const Judgement& Judge::judge(const std::vector<CommitPtr>& inducing) {
   for (int moves = 0;; ++moves) {
     judgement = weigh(inducing);
     bool moved = false;
+    for (const Trail& part : judgement.fix) moved |= follow_moves(history_, ancestry_, part);
     for (Trail& flaw : judgement.flaws) moved |= confirm_flawed_code(history_, ancestry_, flaw, judgement.fix);
     if (!moved || moves == kMostMoves) break;
     for (Trail& part : fix_) part = start_trail(*part.probe);

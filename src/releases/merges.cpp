@@ -1,6 +1,7 @@
 #include "releases/merges.h"
 
 #include <algorithm>
+#include <set>
 
 namespace tracevic {
 namespace {
@@ -20,9 +21,12 @@ bool leaves_files_alone(const Ancestry& ancestry, const Trail& trail, CommitNumb
 
 void stop_at_empty_merges(const Ancestry& ancestry, Trail& trail) {
   for (CommitNumber commit = 0; commit < ancestry.graph().size(); ++commit) {
-    if (merges_in(ancestry, trail, commit) && leaves_files_alone(ancestry, trail, commit) &&
-        trail.probe->read(commit).lacks_change())
-      trail.presence.add({commit, false, Basis::kCode});
+    const std::span<const CommitNumber> parents = ancestry.graph().parents(commit);
+    if (parents.size() < 2 || !ancestry.is_covered(commit)) continue;
+    const bool held = trail.presence.holds(parents.front());
+    if (held != trail.presence.holds(commit) && leaves_files_alone(ancestry, trail, commit) &&
+        (held || trail.probe->read(commit).lacks_change()))
+      trail.presence.add({commit, held, Basis::kCode});
   }
 }
 
@@ -41,6 +45,24 @@ void disown_earlier(const Ancestry& ancestry, Trail& trail) {
       trail.presence.remove_if([&](const Event& event) { return event.commit == entry; });
     }
   }
+}
+
+void require_whole_merge(const Ancestry& ancestry, const PathAtlas& atlas, Trail& part, std::span<const Trail> flaws) {
+  if (part.probe->subject().commit->parents.size() < 2) return;
+  const BitSet brought = ancestry.brought_by(number_of(ancestry, part));
+  std::set<CommitNumber> edits;
+  for (const std::string& path : part.probe->subject().paths()) {
+    for (const PathAtlas::Edit& edit : atlas.edits(path)) {
+      if (brought[edit.commit]) edits.insert(edit.commit);
+    }
+  }
+  if (edits.size() < 2) return;
+  std::vector<CommitNumber> inducing;
+  for (const Trail& flaw : flaws) inducing.push_back(number_of(ancestry, flaw));
+  part.probe->require_sites_of(ancestry, inducing);
+  part.presence.remove_if([&](const Event& event) {
+    return event.adds && event.basis != Basis::kOriginal && part.probe->read(event.commit).lacks_change();
+  });
 }
 
 BitSet before_fix(const Ancestry& ancestry, std::span<const Trail> fix) {

@@ -35,8 +35,10 @@ void Patch::add(const Delta& delta) {
     std::ranges::set_difference(removed, added, std::back_inserter(lost));
   }
   if (gained.empty() && lost.empty()) {
-    added_text_ += hash_of_marks(delta.added_text());
-    removed_text_ += hash_of_marks(delta.removed_text());
+    const uint64_t added_marks = hash_of_marks(delta.added_text());
+    const uint64_t removed_marks = hash_of_marks(delta.removed_text());
+    added_text_ += added_marks != removed_marks ? added_marks : hash_text(delta.added_text());
+    removed_text_ += added_marks != removed_marks ? removed_marks : hash_text(delta.removed_text());
   }
   for (const auto& [bag, more] : {std::pair(&gained_, &gained), std::pair(&lost_, &lost)}) {
     std::ranges::sort(*more);

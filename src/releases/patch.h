@@ -13,7 +13,7 @@ class Patch {
 
   /// The patch that undoes this one.
   Patch inverse() const;
-  /// From 0 to 1, which is for the same patch. One that changes only braces, comments or the punctuation of a string is
+  /// From 0 to 1, which is for the same patch. One that changes only layout, comments or the punctuation of a string is
   /// either the same as another or not.
   float likeness(const Patch& other) const;
   /// The weight of all the tokens gained and lost.
@@ -30,7 +30,7 @@ class Patch {
   static float shared_weight(const Bag& a, const Bag& b);
 
   Bag gained_, lost_;
-  uint64_t added_text_ = 0, removed_text_ = 0;  // Hashes that ignore white space, for a patch that moves no token.
+  uint64_t added_text_ = 0, removed_text_ = 0;  // Hashes, for a patch that moves no token.
 };
 
 }  // namespace tracevic

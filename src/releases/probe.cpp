@@ -47,28 +47,28 @@ std::vector<Site> find_sites(const Code& before, const Code& after, const std::v
                     after.line_starts[line + 1] > added.begin;
            });
   };
-  const auto with_context = [](const Code& code, Stretch text) {
-    return Stretch{std::max(0, text.begin - kContext), std::min<int>(code.tokens.size(), text.end + kContext)};
+  struct Text {
+    Stretch removed, added;
+    int context = 0;
   };
-  std::vector<Edit> texts;
+  std::vector<Text> texts;
   for (const auto& [removed, added] : edits_between(before, after, hunks)) {
     if (std::max(removed.size(), added.size()) <= kLongestChange) {
-      if (matters(added)) texts.emplace_back(with_context(before, removed), with_context(after, added));
+      if (matters(added)) texts.push_back({removed, added, kContext});
       continue;
     }
     for (int at = added.begin; at + kSlice / 2 <= added.end; at += kSlice) {
-      if (const Stretch slice{at, std::min(at + kSlice, added.end)}; matters(slice))
-        texts.emplace_back(Stretch(), slice);
+      if (const Stretch slice{at, std::min(at + kSlice, added.end)}; matters(slice)) texts.push_back({{}, slice});
     }
     for (int at = removed.begin; at + kSlice / 2 <= removed.end && focus.empty(); at += kSlice)
-      texts.emplace_back(Stretch{at, std::min(at + kSlice, removed.end)}, Stretch());
+      texts.push_back({{at, std::min(at + kSlice, removed.end)}, {}});
   }
 
   std::vector<Site> sites;
   const size_t count = std::min(texts.size(), kMostSites);
   for (size_t i = 0; i < count; ++i) {
-    const auto& [old_text, new_text] = texts[i * texts.size() / count];
-    Site site(before, old_text, after, new_text);
+    const auto& [old_text, new_text, context] = texts[i * texts.size() / count];
+    Site site(before, old_text, after, new_text, context);
     // A slice that both revisions nearly have was only moved or touched up.
     const float least =
         site.is_slice() ? 0.15F * static_cast<float>(old_text.size() + new_text.size()) : kLeastContrast;
@@ -99,7 +99,7 @@ Probe::Probe(History& history, const Ancestry& ancestry, PathAtlas& atlas, Diges
     patch_.add(*delta);
     files_.push_back(
         {find_sites(*digests.code(file.change.before), *digests.code(file.change.after), delta->hunks(), file.focus),
-         size_of(history.repository(), file.change)});
+         size_of(history.repository(), file.change), file.paths.size()});
   }
 }
 
@@ -156,35 +156,71 @@ std::vector<CommitNumber> Probe::prepare(const std::vector<CommitNumber>& commit
   return sample;
 }
 
+std::vector<Site::Match> Probe::best_matches(size_t file, CommitNumber commit) {
+  std::vector<Site::Match> best(files_[file].sites.size());
+  const auto is_settled = [](const Site::Match& match) { return match.fit >= kLeastFit; };
+  bool is_first = true;
+  for (size_t rank = 0; const std::string& path : subject_.files[file].paths) {
+    // Where code has moved out of a file, what is left there may still resemble it.
+    const bool is_destination = rank++ >= files_[file].named_paths;
+    if (!is_destination && std::ranges::all_of(best, is_settled)) continue;
+    const ObjectId blob = atlas_.blob(commit, path);
+    if (!blob) continue;
+    const std::vector<Site::Match>& matches = matches_in(files_[file], blob);
+    for (size_t site = 0; site < best.size(); ++site) {
+      if (is_first || ((is_destination || !is_settled(best[site])) && matches[site].fit > best[site].fit))
+        best[site] = matches[site];
+    }
+    is_first = false;
+  }
+  return is_first ? std::vector<Site::Match>() : best;
+}
+
 Reading Probe::read(CommitNumber commit) {
   Reading sum;
   float total = 0;
+  float least_applied = 1;
   for (size_t i = 0; i < files_.size(); ++i) {
     const std::vector<Site>& sites = files_[i].sites;
-    std::vector<std::optional<Site::Match>> best(sites.size());
-    const auto is_settled = [](const std::optional<Site::Match>& match) { return match && match->fit >= kLeastFit; };
-    for (const std::string& path : subject_.files[i].paths) {
-      if (std::ranges::all_of(best, is_settled)) break;
-      const ObjectId blob = atlas_.blob(commit, path);
-      for (size_t site = 0; blob && site < sites.size(); ++site) {
-        const Site::Match& match = matches_in(files_[i], blob)[site];
-        if (!best[site] || (!is_settled(best[site]) && match.fit > best[site]->fit)) best[site] = match;
-      }
-    }
+    const std::vector<Site::Match> best = best_matches(i, commit);
     for (size_t site = 0; site < sites.size(); ++site) {
+      if (!required_.empty() && !required_.contains(&sites[site])) continue;
       const float weight = std::sqrt(sites[site].contrast());
       total += weight;
-      if (!best[site]) continue;
-      sum.best_fit = std::max(sum.best_fit, best[site]->fit);
-      if (!is_settled(best[site]) && !sites[site].is_slice()) continue;
+      if (best.empty()) continue;
+      const Site::Match& match = best[site];
+      sum.best_fit = std::max(sum.best_fit, match.fit);
+      if (match.fit < kLeastFit && !sites[site].is_slice()) continue;
       sum.found += weight;
-      sum.applied += weight * best[site]->applied;
-      sum.fit += weight * best[site]->fit;
-      sum.misfit += best[site]->misfit;
+      sum.applied += weight * match.applied;
+      sum.fit += weight * match.fit;
+      sum.intact += match.is_intact || match.fit >= Reading::kCloseFit ? weight : 0;
+      sum.misfit += match.misfit;
+      if (match.is_intact) least_applied = std::min(least_applied, match.applied);
     }
   }
   if (sum.found == 0) return sum;
-  return {sum.found / total, sum.applied / sum.found, sum.fit / sum.found, sum.best_fit, sum.misfit};
+  const float applied = std::min(sum.applied / sum.found, required_.empty() ? 1 : least_applied);
+  return {sum.found / total, applied, sum.fit / sum.found, sum.best_fit, sum.intact / sum.found, sum.misfit};
+}
+
+void Probe::require_sites_of(const Ancestry& ancestry, std::span<const CommitNumber> inducing) {
+  std::unordered_set<const Site*> all;
+  required_.clear();
+  for (size_t i = 0; i < files_.size(); ++i) {
+    for (const Site& site : files_[i].sites) all.insert(&site);
+    for (const CommitNumber commit : inducing) {
+      const std::span<const CommitNumber> parents = ancestry.graph().parents(commit);
+      const std::vector<Site::Match> before =
+          parents.empty() ? std::vector<Site::Match>() : best_matches(i, parents.front());
+      const std::vector<Site::Match> after = best_matches(i, commit);
+      for (size_t site = 0; site < after.size(); ++site) {
+        if (after[site].is_intact && (before.empty() || !before[site].is_intact))
+          required_.insert(&files_[i].sites[site]);
+      }
+    }
+  }
+  if (required_.empty()) required_ = std::move(all);
 }
 
 bool Probe::has_a_file(CommitNumber commit) const {
@@ -238,8 +274,11 @@ bool Probe::follow_move(const Commit& commit) {
     if (source == changes->files.end()) continue;
     for (const Change* target : likely_heirs(*changes, *source, kMostMoveTargets)) {
       if (std::ranges::count(paths, target->path) > 0) continue;
-      const auto fits = [](const Site::Match& match) { return match.fit >= kLeastFit; };
-      if (std::ranges::none_of(matches_in(files_[i], target->after), fits)) continue;
+      const std::vector<Site::Match> left = matches_in(files_[i], source->after);
+      const auto fits_no_better = [](const Site::Match& there, const Site::Match& here) {
+        return there.fit < kLeastFit || there.fit <= here.fit;
+      };
+      if (std::ranges::equal(matches_in(files_[i], target->after), left, fits_no_better)) continue;
       paths.push_back(target->path);
       moved = true;
       break;

@@ -13,21 +13,25 @@ namespace tracevic {
 
 /// What the code of one commit says about a change. Each number but the last is from 0 to 1.
 struct Reading {
+  static constexpr float kCloseFit = 0.9F;
+
   float found = 0;     // The share of the change's sites that could be judged.
   float applied = 0;   // Over those sites: 0 as before the change, 1 as after it.
   float fit = 0;       // Over those sites: how closely the code is one or the other.
   float best_fit = 0;  // Over all sites.
+  float intact = 0;    // The share of the judged sites where the changed lines themselves are there, old or new.
   float misfit = 0;    // The weight of the tokens at the judged sites that are neither old nor new.
 
   bool has_change() const { return found >= 0.3F && applied >= 0.7F; }
   /// The new code is there to be seen, which says more than that the old code is missing.
   bool shows_change() const { return has_change() && fit >= 0.65F; }
-  /// The code is all but exactly what the change started from.
-  bool is_as_before() const { return found >= 0.7F && applied <= 0.1F && fit >= 0.9F; }
-  /// Going from `fixed` to this code put back the old text and wrote nothing else in its place.
-  bool only_undoes(const Reading& fixed) const {
-    return fixed.has_change() && is_as_before() && misfit <= fixed.misfit + 0.1F;
+  /// The lines that the change started from are there, in much the same surroundings.
+  bool is_as_before() const {
+    return found >= 0.7F && applied <= 0.1F && (fit >= kCloseFit || (fit >= 0.6F && is_intact()));
   }
+  bool is_intact() const { return intact >= 0.99F; }
+  /// Going from `parent` to this code wrote nothing at the sites but their old or new text.
+  bool has_no_text_beyond(const Reading& parent) const { return misfit <= parent.misfit + 0.1F; }
   bool lacks_change() const { return found >= 0.3F && applied <= 0.3F; }
   bool has_the_code() const { return best_fit >= 0.65F; }
   bool lacks_the_code() const { return best_fit < 0.35F; }
@@ -43,6 +47,9 @@ class Probe {
   /// The commits that led to the code that the subject was made on. A merge that left the files alone brought none.
   const BitSet& earlier() const { return earlier_; }
   Reading read(CommitNumber commit);
+  /// From now on `read` looks only at the sites whose lines the inducing commits wrote, or at all if they wrote none,
+  /// and any of them that is as before outweighs the rest.
+  void require_sites_of(const Ancestry& ancestry, std::span<const CommitNumber> inducing);
   bool has_a_file(CommitNumber commit) const;
   bool has_same_files(CommitNumber commit, CommitNumber other) const;
   /// Reads the files of these commits in parallel, ahead of `read`, and returns the commits. If that is more than
@@ -62,11 +69,15 @@ class Probe {
   struct FileSites {
     std::vector<Site> sites;
     size_t bytes = 0;                                                // Of the file as the subject left it.
+    size_t named_paths = 0;                                          // The paths after these are from `follow_move`.
     std::unordered_map<ObjectId, std::vector<Site::Match>> matches;  // By blob.
   };
 
   std::vector<Site::Match> match_all(const FileSites& file, const ObjectId& blob) const;
   const std::vector<Site::Match>& matches_in(FileSites& file, const ObjectId& blob);
+
+  /// For each site of a file; none if the commit has it under none of its paths.
+  std::vector<Site::Match> best_matches(size_t file, CommitNumber commit);
 
   History& history_;
   PathAtlas& atlas_;
@@ -74,7 +85,8 @@ class Probe {
   Subject subject_;
   Patch patch_;
   BitSet earlier_;
-  std::vector<FileSites> files_;            // For each of the subject's files.
+  std::vector<FileSites> files_;  // For each of the subject's files.
+  std::unordered_set<const Site*> required_;
   std::unordered_set<ObjectId> dead_ends_;  // The commits at which `follow_move` found nothing.
 };
 

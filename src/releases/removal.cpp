@@ -26,6 +26,23 @@ bool loses_the_code(const Ancestry& ancestry, Probe& probe, CommitNumber commit)
 
 }  // namespace
 
+bool follow_moves(History& history, const Ancestry& ancestry, const Trail& part) {
+  Probe& probe = *part.probe;
+  const BitSet traced = ancestry.ancestors(number_of(ancestry, part));
+  bool moved = false;
+  const Test follow = [&](CommitNumber turn) {
+    moved |= !traced[turn] && probe.follow_move(*history.repository().commit(ancestry.graph().id(turn)));
+    return false;
+  };
+  run_checks(ancestry, part, {},
+             {{[&](CommitNumber commit) { return !traced[commit] && !probe.read(commit).is_intact(); }, follow}});
+  // What seems to make the change may only have left a look-alike behind.
+  for (const Event& event : part.presence.events()) {
+    if (event.basis == Basis::kCode && ancestry.graph().parents(event.commit).size() == 1) follow(event.commit);
+  }
+  return moved;
+}
+
 bool confirm_flawed_code(History& history, const Ancestry& ancestry, Trail& flaw, std::span<const Trail> fix) {
   const BitSet leads_to_fix = before_fix(ancestry, fix);
   BitSet traced(ancestry.graph().size());  // The lineage knows where these keep the code.

@@ -29,6 +29,24 @@ std::span<const Token> part_of(const Code& code, int begin, int end) {
   return {code.tokens.data() + std::clamp(begin, 0, size), code.tokens.data() + std::clamp(end, 0, size)};
 }
 
+Stretch widened(const Code& code, Stretch text, int by) {
+  return {std::max(0, text.begin - by), std::min<int>(code.tokens.size(), text.end + by)};
+}
+
+std::vector<std::vector<Token>> cores_of(const Code& code, Stretch changed) {
+  std::vector<Stretch> parts{changed};
+  if (changed.size() == 0) {
+    const auto [here, next] = std::ranges::equal_range(code.line_starts, changed.begin);
+    parts.clear();
+    if (here != code.line_starts.begin()) parts.push_back({here[-1], changed.begin});
+    if (next != code.line_starts.end()) parts.push_back({changed.begin, *next});
+  }
+  std::vector<std::vector<Token>> cores;
+  cores.reserve(parts.size());
+  for (const Stretch part : parts) cores.emplace_back(code.tokens.begin() + part.begin, code.tokens.begin() + part.end);
+  return cores;
+}
+
 /// The least weight of tokens to insert and delete so that `text` becomes some part of `region`.
 float distance_within(std::span<const Token> text, std::span<const Token> region) {
   std::vector<float> weights(region.size());
@@ -88,10 +106,12 @@ Code::Code(std::string_view text) {
   for (size_t i = 0; i < runs.size(); ++i) runs[i] = run_hash(&tokens[i]);
 }
 
-Site::Site(const Code& before, Stretch old_text, const Code& after, Stretch new_text)
-    : old_(before.tokens.begin() + old_text.begin, before.tokens.begin() + old_text.end),
-      new_(after.tokens.begin() + new_text.begin, after.tokens.begin() + new_text.end),
-      may_be_landmark_(kFilterSize) {
+Site::Site(const Code& before, Stretch removed, const Code& after, Stretch added, int context)
+    : old_cores_(cores_of(before, removed)), new_cores_(cores_of(after, added)), may_be_landmark_(kFilterSize) {
+  const Stretch old_text = widened(before, removed, context);
+  const Stretch new_text = widened(after, added, context);
+  old_.assign(before.tokens.begin() + old_text.begin, before.tokens.begin() + old_text.end);
+  new_.assign(after.tokens.begin() + new_text.begin, after.tokens.begin() + new_text.end);
   if (!old_.empty()) add_landmarks(before, old_text);
   if (!new_.empty()) add_landmarks(after, new_text);
   std::ranges::stable_sort(landmarks_, {}, &Landmark::hash);
@@ -102,6 +122,14 @@ Site::Site(const Code& before, Stretch old_text, const Code& after, Stretch new_
     for (const auto part : {part_of(before, old_text.begin - kSlack, old_text.begin + same_head),
                             part_of(before, old_text.end - same_tail, old_text.end + kSlack)})
       surroundings_.insert(surroundings_.end(), part.begin(), part.end());
+    // A new name in the place of one that the change took out is no return of that one.
+    std::ranges::replace_if(
+        surroundings_,
+        [&](Token token) {
+          return class_of(token) == TokenClass::kName && std::ranges::count(old_, token) > 0 &&
+                 std::ranges::count(new_, token) == 0;
+        },
+        Token());
   }
   lean_before_ = measure(before).lean();
   lean_after_ = measure(after).lean();
@@ -154,7 +182,9 @@ Site::Distances Site::measure(const Code& code) const {
     reserved.insert(old_.begin(), old_.end());
     reserved.insert(new_.begin(), new_.end());
     const std::vector<Token> renamed = with_known_names(region, surroundings_, reserved);
-    return Distances{distance_within(old_, renamed), distance_within(new_, renamed)};
+    const auto is_there = [&](const std::vector<Token>& core) { return !std::ranges::search(renamed, core).empty(); };
+    return Distances{distance_within(old_, renamed), distance_within(new_, renamed),
+                     std::ranges::any_of(old_cores_, is_there), std::ranges::any_of(new_cores_, is_there)};
   });
 }
 
@@ -167,8 +197,9 @@ Site::Match Site::match(const Code& code) const {
   const auto fit = [](const std::vector<Token>& text, float distance) {
     return text.empty() ? 0 : 1 - distance / total_weight(text);
   };
-  return {std::clamp((distances.lean() - lean_before_) / contrast(), 0.0F, 1.0F),
-          std::max(fit(old_, distances.to_old), fit(new_, distances.to_new)),
+  const float applied = std::clamp((distances.lean() - lean_before_) / contrast(), 0.0F, 1.0F);
+  return {applied, std::max(fit(old_, distances.to_old), fit(new_, distances.to_new)),
+          !is_slice() && (applied < 0.5F ? distances.has_old_core : distances.has_new_core),
           is_slice() ? 0 : std::min(distances.to_old, distances.to_new)};
 }
 

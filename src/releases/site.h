@@ -32,13 +32,14 @@ struct Stretch {
 class Site {
  public:
   struct Match {
-    float applied = 0;  // 0 as before the commit, 1 as after it.
-    float fit = 0;      // How well the better of the two texts fits, from 0 to 1.
-    float misfit = 0;   // The weight of the tokens by which the code differs from that text; 0 for a slice.
+    float applied = 0;       // 0 as before the commit, 1 as after it.
+    float fit = 0;           // How well the better of the two texts fits, from 0 to 1.
+    bool is_intact = false;  // The lines at the change itself are there, whatever became of those around them.
+    float misfit = 0;        // The weight of the tokens by which the code differs from that text; 0 for a slice.
   };
 
-  /// The stretches hold the change with some context. One is empty for a slice of a long addition or removal.
-  Site(const Code& before, Stretch old_text, const Code& after, Stretch new_text);
+  /// A slice of a long addition or removal has no `context`, and one of its stretches is empty.
+  Site(const Code& before, Stretch removed, const Code& after, Stretch added, int context);
 
   Match match(const Code& code) const;
   /// Whether what `match` reads in `code` is anywhere in `other` too.
@@ -55,6 +56,7 @@ class Site {
   };
   struct Distances {
     float to_old, to_new;
+    bool has_old_core, has_new_core;
 
     float lean() const { return to_old - to_new; }
     size_t bytes() const { return sizeof(Distances); }
@@ -65,6 +67,8 @@ class Site {
   Distances measure(const Code& code) const;
 
   std::vector<Token> old_, new_;
+  // The changed lines, or where there are none, the line above and the line below. Any one of them counts.
+  std::vector<std::vector<Token>> old_cores_, new_cores_;
   std::vector<Token> surroundings_;  // The code just before and after the text, and the text that does not change.
   std::vector<Landmark> landmarks_;  // By hash.
   std::vector<uint8_t> may_be_landmark_;

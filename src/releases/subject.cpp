@@ -101,7 +101,7 @@ std::vector<std::string> Subject::paths() const {
 }
 
 Lineage::Lineage(History& history, const Ancestry& ancestry, PathAtlas& atlas, const std::vector<CommitPtr>& fix)
-    : history_(history), tracer_(history) {
+    : history_(history), ancestry_(ancestry), tracer_(history) {
   for (const CommitPtr& part : fix) {
     Subject& subject = fix_.emplace_back(Subject{part});
     for (const ChangesPtr changes = history.changes(*part); const Change& change : changes->files)
@@ -131,7 +131,16 @@ void Lineage::trace(const Commit& part, Subject::File& file) {
   }
 }
 
-Subject Lineage::inducing(const CommitPtr& commit) {
+CommitPtr Lineage::writer_within(const CommitPtr& commit) {
+  if (commit->parents.size() < 2) return commit;
+  const BitSet brought = ancestry_.brought_by(ancestry_.number(commit->id));
+  const auto write = std::ranges::find_if(
+      writes_, [&](const LinePlace& place) { return brought[ancestry_.number(place.at().commit)]; });
+  return write == writes_.end() ? commit : history_.repository().commit(write->at().commit);
+}
+
+Subject Lineage::inducing(const CommitPtr& named) {
+  const CommitPtr commit = writer_within(named);
   std::vector<Subject::File> flawed, shared, others;
   for (const ChangesPtr changes = history_.changes(*commit); const Change& change : changes->files) {
     Subject::File file{change, {change.path}};

@@ -35,13 +35,16 @@ class Lineage {
   Lineage(History& history, const Ancestry& ancestry, PathAtlas& atlas, const std::vector<CommitPtr>& fix);
 
   const std::vector<Subject>& fix() const { return fix_; }
-  Subject inducing(const CommitPtr& commit);
+  /// A merge gives way to the commit in it that wrote the lines at the fix, if one did.
+  Subject inducing(const CommitPtr& named);
 
  private:
+  CommitPtr writer_within(const CommitPtr& commit);
   void trace(const Commit& part, Subject::File& file);
   void add_older_paths(const ObjectId& commit, Subject::File& file);
 
   History& history_;
+  const Ancestry& ancestry_;
   Tracer tracer_;
   std::vector<Subject> fix_;
   std::vector<LinePlace> writes_;  // Each step that changed the tokens of a traced line.

@@ -24,7 +24,7 @@ function drawReleases(releases) {
   const part = (title, items, content) => items.length > 0 && [html("h3", {}, title), content];
   const commits = (items, lead) => list(items.map((item) => [commitName(item.commit), faint(lead, item.text)]));
   add("releases",
-    html("p", {}, "If introduced by ", releases.introduced.map((id) => [shortId(id), " "]),
+    html("p", {}, "If introduced by ", releases.introduced.map((id, i) => [i > 0 ? "or " : "", shortId(id), " "]),
       faint(`(${releases.source}). Choose a range to see its reasons.`)),
     releases.lines.filter(isAffected).map((tags) => releaseLine(tags, explain)),
     others.length === releases.lines.length && html("p", {}, html("b", {}, "No release was affected.")),
