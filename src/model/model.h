@@ -27,7 +27,8 @@ class Model {
   static Model parse(std::string_view safetensors_bytes, const FeatureNames& expected);
   static Model load(const std::filesystem::path& path, const FeatureNames& expected);
 
-  Scores score(const Sample& sample, Kind kind) const;
+  /// The probabilities are `share` parts of those that the kind's calibration gives, and the rest those for a bug.
+  Scores score(const Sample& sample, Kind kind, float share = 1) const;
 
   /// The file's checksum, as 16 hexadecimal digits.
   std::string identity() const;

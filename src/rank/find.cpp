@@ -14,6 +14,17 @@ namespace {
 // A runner-up this likely is selected too.
 constexpr double kLeastSelected = 0.4;
 
+constexpr float kHalfMature = 8;  // Commits to the changed files.
+
+/// From 0 to 1. The prior for vulnerabilities looks past the rewrites that pile up on an old flaw. Where the files have
+/// few commits, there is no such pile, and it would only blame the first.
+float maturity(const Evidence& evidence) {
+  const auto commits = static_cast<float>(std::ranges::count_if(evidence.candidates, [](const Candidate& candidate) {
+    return std::ranges::any_of(candidate.touches, &Candidate::Touch::in_changed_file);
+  }));
+  return commits * commits / (commits * commits + kHalfMature * kHalfMature);
+}
+
 double rounded(double probability) {
   return std::round(probability * 1e4) / 1e4;
 }
@@ -91,7 +102,8 @@ Ranking find_inducing(Session& session, History& history, const Model& model, st
   }
   TemporalGraph graph =
       session.work().timed(Stage::kGraphs, [&] { return build_temporal_graph(history, session.parses(), evidence); });
-  Scores scores = session.work().timed(Stage::kNetwork, [&] { return model.score(graph.sample, options.kind); });
+  Scores scores = session.work().timed(Stage::kNetwork,
+                                       [&] { return model.score(graph.sample, options.kind, maturity(evidence)); });
   session.work().timed(Stage::kAnswer, [&] {
     apply_definition(evidence, options.kind, scores);
     rank_commits(history.repository(), evidence, scores, options.top, ranking);

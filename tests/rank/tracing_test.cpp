@@ -49,6 +49,16 @@ TEST_F(Tracing, FindsTheCauseInTheMiddleOfTheChain) {
   expect_cause(edit("POOL_UNCOUNTED", "0", "Fix unbounded memory use"), inducing);
 }
 
+TEST_F(Tracing, BlamesTheCommitThatReplacedASafeLineAndNotTheFirst) {
+  const std::string function =
+      "int name_of(struct ctx *c, char *out, size_t len)\n{\n\tc->state = begin(c, 2);\n\tif (c->flags & "
+      "F_DONE)\n\t\treturn fail(c);\n\tout[0] = 0;\n\tend(c, c->depth + 2);\n\treturn 0;\n}\n";
+  write({{path, function}}, "Import");
+  const ObjectId inducing = edit("out[0] = 0;", "strcpy(out, c->name);", "Copy the name to the caller");
+  expect_cause(edit("strcpy(out, c->name)", "strlcpy(out, c->name, len)", "Fix a buffer overflow in name_of"),
+               inducing);
+}
+
 TEST_F(Tracing, LooksPastAReformat) {
   const ObjectId inducing = shrink_allocation();
   rename("\t", "    ");
