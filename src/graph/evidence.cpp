@@ -92,6 +92,14 @@ double Evidence::key_share(const std::function<bool(const TracedLine&)>& holds) 
   return sum / total;
 }
 
+float Evidence::maturity() const {
+  constexpr float kHalfMature = 8;
+  const auto commits = static_cast<float>(std::ranges::count_if(candidates, [](const Candidate& candidate) {
+    return std::ranges::any_of(candidate.touches, &Candidate::Touch::in_changed_file);
+  }));
+  return commits * commits / (commits * commits + kHalfMature * kHalfMature);
+}
+
 double Evidence::most_undone() const {
   float most = 0;
   for (const Candidate& candidate : shortlist()) most = std::max(most, candidate.undone());

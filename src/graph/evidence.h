@@ -35,6 +35,8 @@ class Evidence {
   double key_share(const std::function<bool(const TracedLine&)>& holds) const;
   /// How plainly the fix undoes any of the shortlist. Where it does, who first wrote the code matters little.
   double most_undone() const;
+  /// From 0 for changed files with no history to 1 for a long one, in which rewrites may have piled up on a flaw.
+  float maturity() const;
 
  private:
   void open_files(size_t first);

@@ -7,8 +7,8 @@
 namespace tracevic {
 namespace {
 
-// A little under how often such a commit is the labelled one; docs/accuracy.md has the count.
-constexpr float kPutBackProbability = 0.7F;
+// A little under how often the commit that a rule names is the labelled one; docs/accuracy.md has the counts.
+constexpr float kPlainProbability = 0.7F;
 constexpr float kCarrierFactor = 0.1F;
 
 bool is_put_back(const Candidate& candidate) {
@@ -28,6 +28,21 @@ bool only_carried(const Evidence& evidence, const Candidate& candidate) {
     carries_key_line |= line.is_key();
   }
   return carries_key_line && candidate.put_back == 0;
+}
+
+/// Whether the fix only adds, and the candidate wrote the line that it guards (the next one, which uses its names) as
+/// it still stands.
+bool wrote_guarded_line(const Evidence& evidence, const Candidate& candidate) {
+  bool is_any_guarded = false;
+  for (const TracedLine& line : evidence.lines) {
+    if (line.role(Role::kDeleted) > 0) return false;
+    if (line.role(Role::kAnchor) == 0 || line.role(Role::kConsumer) == 0) continue;
+    const auto last = std::ranges::find_if_not(line.chain.steps, only_carries, &Step::kind);
+    if (last == line.chain.steps.end() || last->kind == StepKind::kEdited || last->place.at().commit != candidate.id)
+      return false;
+    is_any_guarded = true;
+  }
+  return is_any_guarded;
 }
 
 /// Sets one probability, and scales the others so that all still sum to 1.
@@ -52,8 +67,17 @@ void apply_definition(const Evidence& evidence, Kind kind, Scores& scores) {
       set_probability(scores, i, kCarrierFactor * probability / (1 - probability + kCarrierFactor * probability));
     }
   }
-  if (put_back && scores.candidates[*put_back] < kPutBackProbability)
-    set_probability(scores, *put_back, kPutBackProbability);
+  const auto raise = [&](size_t index, float least) {
+    if (scores.candidates[index] < least) set_probability(scores, index, least);
+  };
+  if (put_back) return raise(*put_back, kPlainProbability);
+  const std::span<const Candidate> shortlist = evidence.shortlist();
+  const auto writer = std::ranges::find_if(
+      shortlist, [&](const Candidate& candidate) { return wrote_guarded_line(evidence, candidate); });
+  const bool lost_a_check =
+      std::ranges::any_of(shortlist, [](const Candidate& candidate) { return candidate.put_back >= 0.5F; });
+  if (writer != shortlist.end() && !lost_a_check)
+    raise(writer - shortlist.begin(), kPlainProbability * (1 - evidence.maturity()));
 }
 
 }  // namespace tracevic

@@ -14,17 +14,6 @@ namespace {
 // A runner-up this likely is selected too.
 constexpr double kLeastSelected = 0.4;
 
-constexpr float kHalfMature = 8;  // Commits to the changed files.
-
-/// From 0 to 1. The prior for vulnerabilities looks past the rewrites that pile up on an old flaw. Where the files have
-/// few commits, there is no such pile, and it would only blame the first.
-float maturity(const Evidence& evidence) {
-  const auto commits = static_cast<float>(std::ranges::count_if(evidence.candidates, [](const Candidate& candidate) {
-    return std::ranges::any_of(candidate.touches, &Candidate::Touch::in_changed_file);
-  }));
-  return commits * commits / (commits * commits + kHalfMature * kHalfMature);
-}
-
 double rounded(double probability) {
   return std::round(probability * 1e4) / 1e4;
 }
@@ -102,8 +91,9 @@ Ranking find_inducing(Session& session, History& history, const Model& model, st
   }
   TemporalGraph graph =
       session.work().timed(Stage::kGraphs, [&] { return build_temporal_graph(history, session.parses(), evidence); });
+  // The prior for vulnerabilities looks past rewrites. In a short history it would only blame the first commit.
   Scores scores = session.work().timed(Stage::kNetwork,
-                                       [&] { return model.score(graph.sample, options.kind, maturity(evidence)); });
+                                       [&] { return model.score(graph.sample, options.kind, evidence.maturity()); });
   session.work().timed(Stage::kAnswer, [&] {
     apply_definition(evidence, options.kind, scores);
     rank_commits(history.repository(), evidence, scores, options.top, ranking);

@@ -3,79 +3,18 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <ranges>
 
 #include "base/parallel.h"
 #include "history/predecessor.h"
+#include "releases/site_choice.h"
 
 namespace tracevic {
 namespace {
 
-constexpr int kContext = 20;         // Tokens on each side of a change.
-constexpr int kLongestChange = 240;  // A longer one is cut into slices.
-constexpr int kSlice = 80;
-constexpr size_t kMostSites = 12;  // In one file.
 constexpr size_t kMostMoveTargets = 12;
 constexpr float kLeastFit = 0.45F;
 constexpr float kFairShare = 0.5F;  // Of the tokens that a change adds.
-constexpr float kLeastContrast = 0.2F;
-
-/// The old and the new tokens of one change.
-using Edit = std::pair<Stretch, Stretch>;
-
-/// The hunks that change tokens, joined where their contexts would overlap.
-std::vector<Edit> edits_between(const Code& before, const Code& after, const std::vector<Hunk>& hunks) {
-  std::vector<Edit> edits;
-  for (const Hunk& hunk : hunks) {
-    if (hunk.old_end() >= std::ssize(before.line_starts) || hunk.new_end() >= std::ssize(after.line_starts)) return {};
-    const Stretch removed{before.line_starts[hunk.old_start], before.line_starts[hunk.old_end()]};
-    const Stretch added{after.line_starts[hunk.new_start], after.line_starts[hunk.new_end()]};
-    if (std::ranges::equal(std::span(before.tokens).subspan(removed.begin, removed.size()),
-                           std::span(after.tokens).subspan(added.begin, added.size())))
-      continue;
-    if (edits.empty() || removed.begin - edits.back().first.end > kContext) edits.emplace_back(removed, added);
-    edits.back().first.end = removed.end;
-    edits.back().second.end = added.end;
-  }
-  return edits;
-}
-
-std::vector<Site> find_sites(const Code& before, const Code& after, const std::vector<Hunk>& hunks,
-                             const std::vector<int>& focus) {
-  const auto matters = [&](Stretch added) {
-    return focus.empty() || std::ranges::any_of(focus, [&](int line) {
-             return line + 1 < std::ssize(after.line_starts) && after.line_starts[line] < added.end &&
-                    after.line_starts[line + 1] > added.begin;
-           });
-  };
-  struct Text {
-    Stretch removed, added;
-    int context = 0;
-  };
-  std::vector<Text> texts;
-  for (const auto& [removed, added] : edits_between(before, after, hunks)) {
-    if (std::max(removed.size(), added.size()) <= kLongestChange) {
-      if (matters(added)) texts.push_back({removed, added, kContext});
-      continue;
-    }
-    for (int at = added.begin; at + kSlice / 2 <= added.end; at += kSlice) {
-      if (const Stretch slice{at, std::min(at + kSlice, added.end)}; matters(slice)) texts.push_back({{}, slice});
-    }
-    for (int at = removed.begin; at + kSlice / 2 <= removed.end && focus.empty(); at += kSlice)
-      texts.push_back({{at, std::min(at + kSlice, removed.end)}, {}});
-  }
-
-  std::vector<Site> sites;
-  const size_t count = std::min(texts.size(), kMostSites);
-  for (size_t i = 0; i < count; ++i) {
-    const auto& [old_text, new_text, context] = texts[i * texts.size() / count];
-    Site site(before, old_text, after, new_text, context);
-    // A slice that both revisions nearly have was only moved or touched up.
-    const float least =
-        site.is_slice() ? 0.15F * static_cast<float>(old_text.size() + new_text.size()) : kLeastContrast;
-    if (site.contrast() >= least) sites.push_back(std::move(site));
-  }
-  return sites;
-}
 
 }  // namespace
 
@@ -168,8 +107,9 @@ std::vector<Site::Match> Probe::best_matches(size_t file, CommitNumber commit) {
     if (!blob) continue;
     const std::vector<Site::Match>& matches = matches_in(files_[file], blob);
     for (size_t site = 0; site < best.size(); ++site) {
-      if (is_first || ((is_destination || !is_settled(best[site])) && matches[site].fit > best[site].fit))
-        best[site] = matches[site];
+      const bool is_better = is_destination ? matches[site].fit >= best[site].fit
+                                            : !is_settled(best[site]) && matches[site].fit > best[site].fit;
+      if (is_first || is_better) best[site] = matches[site];
     }
     is_first = false;
   }
@@ -215,7 +155,7 @@ void Probe::require_sites_of(const Ancestry& ancestry, std::span<const CommitNum
           parents.empty() ? std::vector<Site::Match>() : best_matches(i, parents.front());
       const std::vector<Site::Match> after = best_matches(i, commit);
       for (size_t site = 0; site < after.size(); ++site) {
-        if (after[site].is_intact && (before.empty() || !before[site].is_intact))
+        if (after[site].is_intact && (before.empty() || after[site].fit > before[site].fit))
           required_.insert(&files_[i].sites[site]);
       }
     }
@@ -274,11 +214,12 @@ bool Probe::follow_move(const Commit& commit) {
     if (source == changes->files.end()) continue;
     for (const Change* target : likely_heirs(*changes, *source, kMostMoveTargets)) {
       if (std::ranges::count(paths, target->path) > 0) continue;
-      const std::vector<Site::Match> left = matches_in(files_[i], source->after);
-      const auto fits_no_better = [](const Site::Match& there, const Site::Match& here) {
-        return there.fit < kLeastFit || there.fit <= here.fit;
+      const auto arrives = [&](size_t site) {
+        const auto fit_in = [&](const ObjectId& blob) { return matches_in(files_[i], blob)[site].fit; };
+        return fit_in(target->after) >= std::max(kLeastFit, fit_in(source->after)) &&
+               fit_in(target->after) > fit_in(target->before);
       };
-      if (std::ranges::equal(matches_in(files_[i], target->after), left, fits_no_better)) continue;
+      if (std::ranges::none_of(std::views::iota(size_t{0}, files_[i].sites.size()), arrives)) continue;
       paths.push_back(target->path);
       moved = true;
       break;

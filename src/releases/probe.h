@@ -25,11 +25,10 @@ struct Reading {
   bool has_change() const { return found >= 0.3F && applied >= 0.7F; }
   /// The new code is there to be seen, which says more than that the old code is missing.
   bool shows_change() const { return has_change() && fit >= 0.65F; }
-  /// The lines that the change started from are there, in much the same surroundings.
-  bool is_as_before() const {
-    return found >= 0.7F && applied <= 0.1F && (fit >= kCloseFit || (fit >= 0.6F && is_intact()));
-  }
-  bool is_intact() const { return intact >= 0.99F; }
+
+  bool is_as_before() const { return found >= 0.7F && applied <= 0.1F && (fit >= kCloseFit || is_intact()); }
+  /// The changed lines are there, old or new, in much the same surroundings.
+  bool is_intact() const { return intact >= 0.99F && fit >= 0.7F; }
   /// Going from `parent` to this code wrote nothing at the sites but their old or new text.
   bool has_no_text_beyond(const Reading& parent) const { return misfit <= parent.misfit + 0.1F; }
   bool lacks_change() const { return found >= 0.3F && applied <= 0.3F; }
@@ -47,7 +46,7 @@ class Probe {
   /// The commits that led to the code that the subject was made on. A merge that left the files alone brought none.
   const BitSet& earlier() const { return earlier_; }
   Reading read(CommitNumber commit);
-  /// From now on `read` looks only at the sites whose lines the inducing commits wrote, or at all if they wrote none,
+  /// From now on `read` looks only at the sites where the inducing commits wrote code, or at all if there are none,
   /// and any of them that is as before outweighs the rest.
   void require_sites_of(const Ancestry& ancestry, std::span<const CommitNumber> inducing);
   bool has_a_file(CommitNumber commit) const;

@@ -30,6 +30,14 @@ class Tracing : public HistoryFixture {
     bystander();
     return inducing;
   }
+  /// The inducing commit is only the second.
+  ObjectId replace_safe_line() {
+    write({{path,
+            "int name_of(struct ctx *c, char *out, size_t len)\n{\n\tc->state = begin(c, 2);\n\tif (c->flags & "
+            "F_DONE)\n\t\treturn fail(c);\n\tout[0] = 0;\n\tend(c, c->depth + 2);\n\treturn 0;\n}\n"}},
+          "Import");
+    return edit("out[0] = 0;", "strcpy(out, c->name);", "Copy the name to the caller");
+  }
   ObjectId add_check() { return edit("\tpayload = malloc", kCheck + "\tpayload = malloc", "Fix an over-read"); }
   std::string take_reader() {
     const size_t start = files[path].find("\nint read_packet");
@@ -50,12 +58,15 @@ TEST_F(Tracing, FindsTheCauseInTheMiddleOfTheChain) {
 }
 
 TEST_F(Tracing, BlamesTheCommitThatReplacedASafeLineAndNotTheFirst) {
-  const std::string function =
-      "int name_of(struct ctx *c, char *out, size_t len)\n{\n\tc->state = begin(c, 2);\n\tif (c->flags & "
-      "F_DONE)\n\t\treturn fail(c);\n\tout[0] = 0;\n\tend(c, c->depth + 2);\n\treturn 0;\n}\n";
-  write({{path, function}}, "Import");
-  const ObjectId inducing = edit("out[0] = 0;", "strcpy(out, c->name);", "Copy the name to the caller");
+  const ObjectId inducing = replace_safe_line();
   expect_cause(edit("strcpy(out, c->name)", "strlcpy(out, c->name, len)", "Fix a buffer overflow in name_of"),
+               inducing);
+}
+
+TEST_F(Tracing, BlamesTheCommitThatWroteTheLineThatTheFixGuards) {
+  const ObjectId inducing = replace_safe_line();
+  expect_cause(edit("\tstrcpy", "\tif (strlen(c->name) >= len)\n\t\treturn -EINVAL;\n\tstrcpy",
+                    "Fix a buffer overflow in name_of"),
                inducing);
 }
 

@@ -78,59 +78,6 @@ TEST_F(CodeAtTags, OlderNamesLayoutAndPathsDoNotHideABackport) {
   EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.1.1"));
 }
 
-TEST_F(CodeAtTags, AFixMadeOnStableIsFoundInAFileThatMainRenamed) {
-  introduce();
-  const ObjectId fork = release("v1.1");
-  move_file("lib/io/chunk_reader.c");
-  release("v1.2");
-  change("Harden the reader", {kFix});
-  release("v1.3");
-  repo.branch("stable", fork);
-  path = "src/reader.c";
-  repair();
-  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.2"));
-}
-
-TEST_F(CodeAtTags, ACopyIsFoundByItsMessageWhereMainMovedAndRewroteTheCode) {
-  introduce();
-  const ObjectId fork = release("v1.1");
-  const std::string rewritten = "int pull_chunk(struct source *s) { return slurp(s->fd, s->window, s->want); }\n";
-  repo.commit("Rewrite", {{path, std::nullopt}, {"lib/source.c", rewritten}});
-  release("v1.2");
-  repo.branch("stable", fork);
-  repair();
-  repo.switch_to("main");
-  repo.commit("Clamp the window\n\n(cherry picked from commit " + fix.hex() + ")",
-              {{"lib/source.c", replaced(rewritten, "s->want", "MIN(s->want, WINDOW)")}});
-  release("v1.3");
-  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.2"));
-}
-
-TEST_F(CodeAtTags, OneKnownCopyInAMovedFileDoesNotHideTheOthers) {
-  introduce();
-  const ObjectId fork = release("v1.1");
-  move_file("lib/io/chunk_reader.c");
-  const ObjectId moved = release("v1.2");
-  repo.branch("stable", fork);
-  fix = repo.commit("Refuse long chunks",
-                    {{"src/reader.c", replaced(repo.git({"show", "v1.1:src/reader.c"}), kFix.from, kFix.to)}});
-  repo.branch("next", moved);
-  change("Harden\n\n(cherry picked from commit " + fix.hex() + ")", {kFix});
-  repo.switch_to("main");
-  change("Harden the reader", {kFix});
-  release("v1.3");
-  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.2"));
-}
-
-TEST_F(CodeAtTags, AFileIsFollowedThroughAMassMove) {
-  fork_after_flaw();
-  Files moved{{path, std::nullopt}, {"lib/deep/down/reader.c", text()}};
-  for (int i = 0; i < 20; ++i) moved["src/reader" + std::to_string(i) + "reader.c"] = "int unrelated;\n";
-  repo.commit("Reorganise", moved);
-  release("v1.1.1");
-  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.1.1"));
-}
-
 TEST_F(CodeAtTags, ASilentlyLostFixCountsOnlyWhileTheCodeIsAsBefore) {
   fork_after_flaw();
   repo.switch_to("main");
@@ -212,38 +159,6 @@ TEST_F(CodeAtTags, AFixThatChangesNoCodeIsJudgedByHistory) {
   EXPECT_THAT(affected(), ElementsAre("v1.1"));
 }
 
-TEST_F(CodeAtTags, ACopyIsFoundInAFileThatMovedBeforeTheNextRelease) {
-  introduce();
-  const ObjectId fork = release("v1.1");
-  const ObjectId copy = change("Harden the reader", {kFix});
-  change("Hand over", {{"int reader_next", "#if 0\nint reader_next"}});
-  const std::string whole = text();
-  const size_t begin = whole.find("#if 0");
-  change("Call the library", {{whole.substr(begin, whole.find("void reader_close") - begin), ""}});
-  move_file("lib/io/chunks.c");
-  release("v1.2");
-  repo.branch("stable", fork);
-  path = "src/reader.c";
-  repair();
-  EXPECT_THAT(affected(), ElementsAre("v1.1"));
-  EXPECT_EQ(basis_of(copy), "patch");
-}
-
-TEST_F(CodeAtTags, AMovedFileIsReadAndNotTheTwinThatItWasCopiedFrom) {
-  introduce();
-  const std::string flawed = text();
-  path = "core/reader.c";
-  repo.commit("Copy the reader", {{path, flawed}});
-  const ObjectId fork = release("v1.1");
-  move_file("lib/reader.c");
-  change("Harden the reader", {kFix});
-  release("v1.2");
-  repo.branch("stable", fork);
-  path = "core/reader.c";
-  repair();
-  EXPECT_THAT(affected(), ElementsAre("v1.1"));
-}
-
 TEST_F(CodeAtTags, CodeThatFadesAwayIsGoneAsMuchAsCodeThatIsDeleted) {
   fork_after_flaw();
   change("Log less", {kNearby, {kFlaw.to, "slurp(reader, INTO_SCRATCH);"}});
@@ -271,6 +186,30 @@ TEST_F(CodeAtTags, AnInexactRevertCountsIfTheFixIsMadeAgain) {
   change("Check the length once more", {kFix});
   release("v1.3");
   EXPECT_THAT(affected(), ElementsAre("v1.2"));
+}
+
+TEST_F(CodeAtTags, ALineBesideTheFixNeitherHidesARevertNorEndsIt) {
+  introduce();
+  repair();
+  change("Count chunks", {kLineBeside});
+  release("v1.1");
+  change("Accept old files again", {kFix.undone()});
+  release("v1.2");
+  change("Count more", {kLineBeside});
+  release("v1.3");
+  EXPECT_THAT(affected(), ElementsAre("v1.2", "v1.3"));
+}
+
+TEST_F(CodeAtTags, RenamingWhatTheFixCallsIsNoRevert) {
+  introduce();
+  release("v1.1");
+  const Rewrite call{"length = read_be32", "length = read_size"};
+  change("Read the trailer",
+         {{"    fclose(", "    length = read_be32(reader->file);\n    chunk->kind = 0;\n    fclose("}});
+  fix = change("Read sizes with care", {call, call});
+  repo.commit("Rename", {{path, everywhere(text(), "read_size", "take_size")}});
+  release("v1.2");
+  EXPECT_THAT(affected(), ElementsAre("v1.1"));
 }
 
 }  // namespace

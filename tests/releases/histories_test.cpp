@@ -269,5 +269,41 @@ TEST_F(Histories, ASubjectThatOnlyStartsAlikeIsNoSecondTry) {
   EXPECT_THAT(affected(), ElementsAre("v1.1"));
 }
 
+TEST_F(Histories, AnotherCommitOfTheSeriesIsNoCopy) {
+  introduce();
+  const ObjectId fork = release("v1.1");
+  fix = change("Refuse long chunks (CVE-2020-12345)", {kFix});
+  repo.days_between_commits = 0;
+  repo.branch("stable", fork);
+  repo.commit("Add a test for CVE-2020-12345", {{"tests/long.c", "int main(void) { return read_long(); }\n"}});
+  change("Close with care (CVE-2020-12345)", {{"fclose(", "shut("}});
+  release("v1.1.1");
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.1.1"));
+}
+
+TEST_F(Histories, ANoteOnTheCveAfterARevertIsNoSecondTry) {
+  introduce();
+  const ObjectId fork = repo.head();
+  fix = change("Refuse long chunks (CVE-2020-12345)", {kFix});
+  repo.branch("stable", fork);
+  const ObjectId pick = change("Harden the reader", {kFix});
+  change("Back it out\n\nThis reverts commit " + pick.hex() + ".", {kFix.undone()});
+  repo.commit("CVE-2020-12345 stays open here", {{"NEWS", "Not fixed.\n"}});
+  release("v1.1");
+  EXPECT_THAT(affected(), ElementsAre("v1.1"));
+}
+
+TEST_F(Histories, ABranchDoesNotNeedAPartWhoseCodeItLacks) {
+  fork_after_flaw();
+  change("Harden the reader", {kFix});
+  release("v1.1.1");
+  repo.switch_to("main");
+  path = "src/seek.c";
+  repo.commit("Add seeking",
+              {{path, "int seek(struct reader *r, long to) { return jump(r->file, to, FROM_START); }\n"}});
+  const ObjectId second = change("Check seeks too", {{"to, FROM", "clamp(to, r->size), FROM"}});
+  EXPECT_THAT(affected_names(judge({fix, second}).tags), ElementsAre("v1.1", "v1.2"));
+}
+
 }  // namespace
 }  // namespace tracevic

@@ -80,5 +80,70 @@ TEST_F(Merges, ARewrittenBranchIsAffectedUntilAMergeAdaptsTheFixToIt) {
   EXPECT_THAT(affected(), ElementsAre("v1.1", "v2.0"));
 }
 
+TEST_F(Merges, ALineBesideTheFlawDoesNotMakeUpForAFixThatWasLeftOut) {
+  introduce();
+  const ObjectId fork = release("v1.1");
+  change("Count chunks", {kLineBeside});
+  repo.branch("stable", fork);
+  repair();
+  repo.switch_to("main");
+  repo.merge("Merge stable", {fix}, {});
+  release("v2.0");
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v2.0"));
+}
+
+TEST_F(Merges, ARevertThatAMergeLeftOutStillCountsOnItsOwnBranch) {
+  const ObjectId fork = introduce();
+  repo.branch("stable", fork);
+  change("Back it out\n\nThis reverts commit " + inducing.hex() + ".", {kFlaw.undone()});
+  const ObjectId stable = release("v1.1");
+  repo.switch_to("main");
+  repo.merge("Merge stable", {stable}, {});
+  release("v2.0");
+  repair();
+  EXPECT_THAT(affected(), ElementsAre("v2.0"));
+}
+
+class PullRequest : public Project {
+ protected:
+  /// Merges a large clean-up and `wanted` into main.
+  ObjectId merge_request(const Rewrite& wanted) {
+    repo.branch("request", repo.head());
+    change("Open lazily", {kCleanUp});
+    const ObjectId last = change("The point of it", {wanted});
+    const std::string merged = text();
+    repo.switch_to("main");
+    return repo.merge("Merge the request", {last}, {{path, merged}});
+  }
+
+  const Rewrite kCleanUp{"    reader->file = fopen(path, \"rb\");\n",
+                         "    if (!reader->is_ready && wants_file(reader->mode, MODE_EAGER, path))\n"
+                         "        reader->file = open_slowly(reader->pool, path, MODE_DEFAULT, retry_count);\n"};
+};
+
+TEST_F(PullRequest, OnlyItsCommitAtTheFlawFixesABranch) {
+  introduce();
+  const ObjectId fork = release("v1.1");
+  fix = merge_request(kFix);
+  repo.branch("tidy", fork);
+  change("Open lazily", {kCleanUp});
+  release("v1.1.1");
+  repo.branch("safe", fork);
+  change("The point of it", {kFix});
+  release("v1.1.2");
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.1.1"));
+}
+
+TEST_F(PullRequest, OnlyItsCommitAtTheFixBringsTheFlaw) {
+  const ObjectId fork = repo.head();
+  inducing = merge_request(kFlaw);
+  release("v1.1");
+  repair();
+  repo.branch("stable", fork);
+  change("Open lazily", {kCleanUp});
+  release("v1.0.1");
+  EXPECT_THAT(affected(), ElementsAre("v1.1"));
+}
+
 }  // namespace
 }  // namespace tracevic

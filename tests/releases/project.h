@@ -52,6 +52,9 @@ const Rewrite kFix{
     "    if (length > SCRATCH_SIZE)\n        return report_error(reader, ERROR_TOO_LONG);\n    chunk->data = "};
 const Rewrite kNearby{"log_chunk(reader->log, chunk->kind, length)", "trace(chunk->kind)"};
 
+const Rewrite kLineBeside{"    chunk->checksum",
+                          "    note_chunk(reader->stats, COUNT_ALL, tally + 1);\n    chunk->checksum"};
+
 /// A repository with one source file, whose first commit is tagged v1.0.
 class Project : public ::testing::Test {
  protected:
