@@ -82,7 +82,8 @@ class Analyzer {
   Findings find(const Query& query) const;
 
   /// Judges every tag and branch. The inducing commits are the revisions in `introduced`, else those that the fix's
-  /// `Fixes:` trailers name, else the ranker's answer. Throws Failure if none of these names one.
+  /// `Fixes:` trailers name, else the ranker's answer, with an older candidate where that is in doubt. Throws Failure
+  /// if none of these names one.
   Impact affected(const Query& query, const std::vector<std::string>& introduced = {}) const;
 
  private:
