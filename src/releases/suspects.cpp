@@ -67,6 +67,7 @@ void measure(History& history, std::vector<Suspect>& suspects) {
     keys.insert(keys.end(), suspect.changes.begin(), suspect.changes.end());
     owners.resize(keys.size(), &suspect);
   }
+  history.repository().prefetch(blobs_of(keys));
   for (size_t first = 0; first < keys.size(); first += kDeltasAtOnce) {
     const std::span<const DeltaKey> some = std::span(keys).subspan(first, std::min(kDeltasAtOnce, keys.size() - first));
     for (size_t i = first; const DeltaPtr& delta : history.deltas(some))
