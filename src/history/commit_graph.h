@@ -30,6 +30,10 @@ class CommitGraph {
     return {parents_.data() + parent_starts_[commit], parents_.data() + parent_starts_[commit + 1]};
   }
 
+  Comparison against_first_parent(CommitNumber commit) const {
+    return {id(commit), parents(commit).empty() ? ObjectId() : id(parents(commit).front())};
+  }
+
   /// First parents form a forest. A commit's interval holds the intervals of all that descend from it in that forest.
   struct Interval {
     uint32_t begin, end;

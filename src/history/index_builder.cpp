@@ -97,10 +97,8 @@ class Builder {
 
   ReadCommits read_commits(CommitNumber begin, CommitNumber end) const {
     std::vector<Comparison> comparisons;
-    for (CommitNumber commit = begin; commit < end; ++commit) {
-      const auto parents = graph_.parents(commit);
-      comparisons.push_back({graph_.id(commit), parents.empty() ? ObjectId() : graph_.id(parents.front())});
-    }
+    for (CommitNumber commit = begin; commit < end; ++commit)
+      comparisons.push_back(graph_.against_first_parent(commit));
     ReadCommits read;
     ByteWriter block;
     CommitNumber block_start = begin;

@@ -56,10 +56,7 @@ std::vector<PathRecord> path_records_from_git(Repository& repository, const Comm
   std::ranges::sort(commits);
 
   std::string requests;
-  for (const CommitNumber commit : commits) {
-    const std::span<const CommitNumber> parents = graph.parents(commit);
-    requests += changes_request({graph.id(commit), parents.empty() ? ObjectId() : graph.id(parents.front())});
-  }
+  for (const CommitNumber commit : commits) requests += changes_request(graph.against_first_parent(commit));
   GitProcess diff_tree(repository.command(limited(diff_tree_arguments())), requests);
   std::vector<PathRecord> records(paths.size());
   for (const CommitNumber commit : commits) {

@@ -113,13 +113,14 @@ class Writer {
 
 std::optional<Releases> find_releases(History& history, const Ranking& ranking, std::span<const ObjectId> given) {
   Repository& repository = history.repository();
-  std::vector<ObjectId> ids =
-      given.empty() ? trailers_of(repository, ranking.fix) : std::vector(given.begin(), given.end());
+  const std::vector<ObjectId> trailers = given.empty() ? trailers_of(repository, ranking.fix) : std::vector<ObjectId>();
+  std::vector<ObjectId> ids = trailers;
+  ids.insert(ids.end(), given.begin(), given.end());
   if (ids.empty() && ranking.selected.empty()) return std::nullopt;
   for (const CommitPtr& part : ranking.fix) ids.push_back(part->id);
   const Ancestry ancestry(history, ids);
   Judge judge(history, ancestry, ranking.fix);
-  std::optional<Cause> cause = choose_cause(repository, ancestry, judge, ranking, given);
+  std::optional<Cause> cause = choose_cause(repository, ancestry, judge, ranking, given, trailers);
   if (!cause) return std::nullopt;
 
   Releases releases{.introduced = std::move(cause->commits), .source = cause->source, .notes = std::move(cause->notes)};

@@ -20,8 +20,8 @@ void add_once(std::vector<ObjectId>& ids, const ObjectId& id) {
 
 /// Those that are ancestors of the fix, or were backported to its branch.
 std::vector<CommitPtr> valid_trailers(Repository& repository, const Ancestry& ancestry, Judge& judge,
-                                      const std::vector<CommitPtr>& fix) {
-  std::vector<CommitPtr> trailers = repository.commits(trailers_of(repository, fix));
+                                      const std::vector<CommitPtr>& fix, std::span<const ObjectId> ids) {
+  std::vector<CommitPtr> trailers = repository.commits(ids);
   std::erase_if(trailers, [&](const CommitPtr& named) {
     return std::ranges::none_of(fix, [&](const CommitPtr& part) {
       if (part->parents.empty()) return false;
@@ -91,11 +91,12 @@ std::vector<ObjectId> trailers_of(Repository& repository, const std::vector<Comm
 }
 
 std::optional<Cause> choose_cause(Repository& repository, const Ancestry& ancestry, Judge& judge,
-                                  const Ranking& ranking, std::span<const ObjectId> given) {
+                                  const Ranking& ranking, std::span<const ObjectId> given,
+                                  std::span<const ObjectId> trailers) {
   std::vector<ObjectId> ids;
   for (const ObjectId& id : given) add_once(ids, id);
   if (!ids.empty()) return Cause{repository.commits(ids), Source::kGiven};
-  if (std::vector<CommitPtr> named = valid_trailers(repository, ancestry, judge, ranking.fix); !named.empty())
+  if (std::vector<CommitPtr> named = valid_trailers(repository, ancestry, judge, ranking.fix, trailers); !named.empty())
     return Cause{std::move(named), Source::kTrailer};
   if (ranking.selected.empty()) return std::nullopt;
   return from_ranking(repository, ancestry, judge, ranking);

@@ -24,6 +24,7 @@ std::vector<ObjectId> trailers_of(Repository& repository, const std::vector<Comm
 /// selection, with an older candidate where the selection would leave out releases that are likely to be affected.
 /// `ancestry` must cover the given commits and the trailers.
 std::optional<Cause> choose_cause(Repository& repository, const Ancestry& ancestry, Judge& judge,
-                                  const Ranking& ranking, std::span<const ObjectId> given);
+                                  const Ranking& ranking, std::span<const ObjectId> given,
+                                  std::span<const ObjectId> trailers);
 
 }  // namespace tracevic

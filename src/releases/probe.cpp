@@ -96,24 +96,24 @@ std::vector<CommitNumber> Probe::prepare(const std::vector<CommitNumber>& commit
 }
 
 std::vector<Site::Match> Probe::best_matches(size_t file, CommitNumber commit) {
-  std::vector<Site::Match> best(files_[file].sites.size());
+  std::vector<Site::Match> best;
   const auto is_settled = [](const Site::Match& match) { return match.fit >= kLeastFit; };
-  bool is_first = true;
+
   for (size_t rank = 0; const std::string& path : subject_.files[file].paths) {
     // Where code has moved out of a file, what is left there may still resemble it.
     const bool is_destination = rank++ >= files_[file].named_paths;
-    if (!is_destination && std::ranges::all_of(best, is_settled)) continue;
+    if (!is_destination && !best.empty() && std::ranges::all_of(best, is_settled)) continue;
     const ObjectId blob = atlas_.blob(commit, path);
     if (!blob) continue;
     const std::vector<Site::Match>& matches = matches_in(files_[file], blob);
+    if (best.empty()) best = matches;
     for (size_t site = 0; site < best.size(); ++site) {
       const bool is_better = is_destination ? matches[site].fit >= best[site].fit
                                             : !is_settled(best[site]) && matches[site].fit > best[site].fit;
-      if (is_first || is_better) best[site] = matches[site];
+      if (is_better) best[site] = matches[site];
     }
-    is_first = false;
   }
-  return is_first ? std::vector<Site::Match>() : best;
+  return best;
 }
 
 Reading Probe::read(CommitNumber commit) {
@@ -182,10 +182,10 @@ bool Probe::differs_at_sites(CommitNumber commit, CommitNumber parent) {
       if (!blob || blob == older) continue;
       const std::shared_ptr<const Code> code = digests_.code(blob);
       const std::shared_ptr<const Code> old_code = digests_.code(older);
-      const auto differs = [&](const Site& site) {
-        return site.match(*code).fit >= kLeastFit && !site.is_also_in(*code, *old_code);
-      };
-      if (std::ranges::any_of(files_[i].sites, differs)) return true;
+      const std::vector<Site::Match>& matches = matches_in(files_[i], blob);
+      for (size_t site = 0; site < matches.size(); ++site) {
+        if (matches[site].fit >= kLeastFit && !files_[i].sites[site].is_also_in(*code, *old_code)) return true;
+      }
     }
   }
   return false;

@@ -134,8 +134,7 @@ TEST_F(CodeAtTags, RefactoringTheFixedCodeKeepsItFixed) {
 TEST_F(CodeAtTags, DeletingTheFixedFunctionBesideItsTwinIsNoRevert) {
   introduce();
   const std::string flawed = text();
-  const size_t begin = flawed.find("int reader_next");
-  const std::string function = flawed.substr(begin, flawed.find("void reader_close") - begin);
+  const std::string function = function_in(flawed);
   repo.commit("Add a twin", {{path, flawed + replaced(function, "reader_next", "reader_peek")}});
   release("v1.1");
   repair();

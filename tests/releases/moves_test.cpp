@@ -9,11 +9,6 @@ using ::testing::ElementsAre;
 
 class Moves : public Project {
  protected:
-  static std::string function_in(const std::string& file) {
-    const size_t begin = file.find("int reader_next");
-    return file.substr(begin, file.find("void reader_close") - begin);
-  }
-
   /// Moves the flawed function to a new file, and leaves a function that resembles it behind.
   void split_file() {
     const std::string whole = text();

@@ -55,6 +55,12 @@ const Rewrite kNearby{"log_chunk(reader->log, chunk->kind, length)", "trace(chun
 const Rewrite kLineBeside{"    chunk->checksum",
                           "    note_chunk(reader->stats, COUNT_ALL, tally + 1);\n    chunk->checksum"};
 
+/// The function of `file` that gets the flaw.
+inline std::string function_in(const std::string& file) {
+  const size_t begin = file.find("int reader_next");
+  return file.substr(begin, file.find("void reader_close") - begin);
+}
+
 /// A repository with one source file, whose first commit is tagged v1.0.
 class Project : public ::testing::Test {
  protected:
