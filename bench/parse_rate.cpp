@@ -12,11 +12,11 @@
 
 #include "base/file.h"
 #include "base/text.h"
-#include "code/code_graph.h"
-#include "code/outline.h"
 #include "git/line_diff.h"
 #include "git/path.h"
 #include "git/repository.h"
+#include "lang/code_graph.h"
+#include "lang/outline.h"
 
 namespace tracevic {
 namespace {
@@ -38,57 +38,60 @@ struct Tally {
 };
 
 /// Looks in each folder above the source and in its include/.
-BlobPtr find_header(Repository& repository, const ObjectId& commit, std::string_view source, std::string_view operand) {
-  for (std::string_view folder = folder_of(source);; folder = folder_of(folder)) {
-    for (const std::string& place : {std::string(folder), join_path(folder, "include")}) {
-      const ObjectId id = repository.file(commit, join_path(place, operand));
-      if (id != ObjectId()) return repository.blob(id);
+git::BlobPtr find_header(git::Repository& repository, const git::ObjectId& commit, std::string_view source,
+                         std::string_view operand) {
+  for (std::string_view folder = git::folder_of(source);; folder = git::folder_of(folder)) {
+    for (const std::string& place : {std::string(folder), git::join_path(folder, "include")}) {
+      const git::ObjectId id = repository.file(commit, git::join_path(place, operand));
+      if (id != git::ObjectId()) return repository.blob(id);
     }
     if (folder.empty()) return nullptr;
   }
 }
 
-bool touches(const Hunk& hunk, const Definition& definition) {
+bool touches(const git::Hunk& hunk, const lang::Definition& definition) {
   return hunk.old_start <= definition.last_line && hunk.old_end() > definition.first_line;
 }
 
-void list_uncovered(const std::vector<TextHunk>& hunks, const std::vector<Definition>& definitions,
+void list_uncovered(const std::vector<git::TextHunk>& hunks, const std::vector<lang::Definition>& definitions,
                     const std::string& place) {
-  for (const TextHunk& hunk : hunks) {
-    const auto covers = [&](const Definition& definition) { return touches(hunk, definition); };
+  for (const git::TextHunk& hunk : hunks) {
+    const auto covers = [&](const lang::Definition& definition) { return touches(hunk, definition); };
     if (hunk.removed.find(";\n") != std::string_view::npos && std::ranges::none_of(definitions, covers)) {
       fmt::print("{} line {}: in no definition\n", place, hunk.old_start + 1);
     }
   }
 }
 
-void measure_file(Repository& repository, const ObjectId& parent, const Change& change, bool verbose, Tally& tally) {
-  const Language* language = language_of(change.path);
-  if (language == nullptr || change.before == ObjectId()) return;
-  const BlobPtr before = repository.blob(change.before);
-  const BlobPtr after = change.after == ObjectId() ? std::make_shared<std::string>() : repository.blob(change.after);
+void measure_file(git::Repository& repository, const git::ObjectId& parent, const git::Change& change, bool verbose,
+                  Tally& tally) {
+  const lang::Language* language = lang::language_of(change.path);
+  if (language == nullptr || change.before == git::ObjectId()) return;
+  const git::BlobPtr before = repository.blob(change.before);
+  const git::BlobPtr after =
+      change.after == git::ObjectId() ? std::make_shared<std::string>() : repository.blob(change.after);
   if (!before || !after) return;
-  const std::vector<TextHunk> hunks = diff_lines(*before, *after);
+  const std::vector<git::TextHunk> hunks = git::diff_lines(*before, *after);
   const std::vector<std::string_view> lines = split(*before, '\n');
   const std::string place = fmt::format("{}:{}", parent.hex(), change.path);
 
   double start = microseconds();
-  const std::vector<Definition> definitions = outline(*before);
+  const std::vector<lang::Definition> definitions = lang::outline(*before);
   tally.outline_time += microseconds() - start;
   tally.outline_bytes += before->size();
   if (verbose) list_uncovered(hunks, definitions, place);
 
-  for (const Definition& function : definitions) {
-    const auto touched = [&](const Hunk& hunk) { return touches(hunk, function); };
-    if (function.kind != Definition::Kind::kFunction || std::ranges::none_of(hunks, touched)) continue;
+  for (const lang::Definition& function : definitions) {
+    const auto touched = [&](const git::Hunk& hunk) { return touches(hunk, function); };
+    if (function.kind != lang::Definition::Kind::kFunction || std::ranges::none_of(hunks, touched)) continue;
     bool read_headers = false;
-    const MacroContext macros(before, [&](std::string_view operand) {
+    const lang::MacroContext macros(before, [&](std::string_view operand) {
       read_headers = true;
       return find_header(repository, parent, change.path, operand);
     });
     const std::string_view text(lines[function.first_line].begin(), lines[function.last_line].end());
     start = microseconds();
-    const CodeGraph graph = build_code_graph(text, *language, macros);
+    const lang::CodeGraph graph = lang::build_code_graph(text, *language, macros);
     tally.graph_times.push_back(microseconds() - start);
     tally.parsed += static_cast<int>(graph.parsed);
     tally.read_headers += static_cast<int>(read_headers);
@@ -120,14 +123,15 @@ void run(const std::filesystem::path& cases, const std::filesystem::path& repos,
     fixes[each.at("repo")].push_back(each.at("fix"));
   }
   for (const auto& [name, revisions] : fixes) {
-    Repository repository(repos / name);
+    git::Repository repository(repos / name);
     Tally tally;
     for (const std::string& revision : revisions) {
-      const CommitPtr fix = repository.commit(repository.resolve(revision));
-      const Comparison comparison{fix->id, fix->first_parent()};
-      std::vector<Change> changes;
-      repository.read_changes({&comparison, 1}, [&](size_t, std::vector<Change> read) { changes = std::move(read); });
-      for (const Change& change : changes) measure_file(repository, comparison.parent, change, verbose, tally);
+      const git::CommitPtr fix = repository.commit(repository.resolve(revision));
+      const git::Comparison comparison{fix->id, fix->first_parent()};
+      std::vector<git::Change> changes;
+      repository.read_changes({&comparison, 1},
+                              [&](size_t, std::vector<git::Change> read) { changes = std::move(read); });
+      for (const git::Change& change : changes) measure_file(repository, comparison.parent, change, verbose, tally);
     }
     report(name, tally);
   }

@@ -2,7 +2,7 @@
 
 #include "manual.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 /// The statement that names what completes the parameter's value.
@@ -54,4 +54,4 @@ std::string bash_commands(const Usage& program) {
   return text;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

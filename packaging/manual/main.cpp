@@ -10,6 +10,7 @@
 
 int main(int count, char** arguments) try {
   using namespace tracevic;
+  using namespace tracevic::cli;
   if (count != 2) throw std::invalid_argument("usage: write_manual FILE");
   const std::string file = arguments[1];
   const std::map<std::string, std::string (*)(const Usage&)> writers{

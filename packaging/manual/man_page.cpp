@@ -2,7 +2,7 @@
 
 #include "manual.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 /// `text` with nothing left that roff would take as a request or set as a typographic character.
@@ -57,4 +57,4 @@ std::string man_page_commands(const Usage& program) {
   return text;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -5,7 +5,7 @@
 
 #include "cli/usage.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 
 // Each gives the text that takes the place of %COMMANDS% in its template.
 std::string man_page_commands(const Usage& program);
@@ -16,4 +16,4 @@ std::string zsh_commands(const Usage& program);
 enum class Values { kNothing, kChoices, kFiles, kFolders, kRevisions };
 Values values_of(const Usage::Parameter& parameter);
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -1,6 +1,6 @@
 #include "manual.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 
 Values values_of(const Usage::Parameter& parameter) {
   const std::string& value = parameter.value;
@@ -10,4 +10,4 @@ Values values_of(const Usage::Parameter& parameter) {
   return value == "FILE" || parameter.flags.empty() ? Values::kFiles : Values::kNothing;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -2,7 +2,7 @@
 
 #include "manual.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 /// `text` as it must be written inside single quotes in a specification for `_arguments`.
@@ -60,4 +60,4 @@ std::string zsh_commands(const Usage& program) {
          fmt::format("    '')\n{}      summaries=(\n{}      )\n      ;;\n", specifications_of(program), summaries);
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

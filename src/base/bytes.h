@@ -10,7 +10,7 @@
 
 #include "base/error.h"
 
-namespace tracevic {
+namespace tracevic::inline base {
 
 static_assert(std::endian::native == std::endian::little, "stored records are little-endian");
 
@@ -71,4 +71,4 @@ class ByteReader {
   std::string_view rest_;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::inline base

@@ -6,7 +6,7 @@
 #include <mutex>
 #include <unordered_map>
 
-namespace tracevic {
+namespace tracevic::inline base {
 
 /// A thread-safe map from 64-bit content hashes to shared values, which forgets the least recently used ones when
 /// their bytes pass a budget. `Value` reports its size through `size_t bytes() const`.
@@ -62,4 +62,4 @@ class Cache {
   std::unordered_map<uint64_t, typename std::list<Entry>::iterator> places_;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::inline base

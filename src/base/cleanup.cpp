@@ -3,7 +3,7 @@
 #include <mutex>
 #include <shared_mutex>
 
-namespace tracevic {
+namespace tracevic::inline base {
 namespace {
 
 struct Registry {
@@ -38,4 +38,4 @@ void Cleanup::run_all() {
   for (const std::function<void()>& undo : registry().pending) undo();
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::inline base

@@ -3,7 +3,7 @@
 #include <functional>
 #include <list>
 
-namespace tracevic {
+namespace tracevic::inline base {
 
 /// While it lives, names something to undo if the program ends without running destructors, as on a signal.
 class Cleanup {
@@ -23,4 +23,4 @@ class Cleanup {
   std::list<std::function<void()>>::iterator place_;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::inline base

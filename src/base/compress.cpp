@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-namespace tracevic {
+namespace tracevic::inline base {
 namespace {
 
 // A damaged header must not make us allocate without bound.
@@ -37,4 +37,4 @@ std::string decompress(std::string_view frame) {
   return bytes;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::inline base

@@ -4,7 +4,7 @@
 #include <string>
 #include <utility>
 
-namespace tracevic {
+namespace tracevic::inline base {
 
 /// A failure that the user can act on. `what()` is one line that names the cause.
 class Error : public std::runtime_error {
@@ -31,4 +31,4 @@ class Misuse : public Error {
   using Error::Error;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::inline base

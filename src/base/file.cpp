@@ -12,7 +12,7 @@
 
 #include "base/error.h"
 
-namespace tracevic {
+namespace tracevic::inline base {
 namespace {
 
 std::string system_reason() {
@@ -76,4 +76,4 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
   file.commit();
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::inline base

@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-namespace tracevic {
+namespace tracevic::inline base {
 
 /// The whole file. Throws Error with the system's reason.
 std::string read_file(const std::filesystem::path& path);
@@ -33,4 +33,4 @@ class AtomicFile {
 /// Replaces `path` through an AtomicFile.
 void write_file(const std::filesystem::path& path, std::string_view bytes);
 
-}  // namespace tracevic
+}  // namespace tracevic::inline base

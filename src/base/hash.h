@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace tracevic {
+namespace tracevic::inline base {
 
 /// The same on every machine and in every release: trained models depend on it.
 inline uint64_t hash_text(std::string_view text) {
@@ -19,4 +19,4 @@ inline uint64_t hash_mix(uint64_t seed, uint64_t value) {
   return mixed ^ (mixed >> 29U);
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::inline base

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-namespace tracevic {
+namespace tracevic::inline base {
 
 /// Keeps the `most` items with the highest score, in that order; ties keep their order.
 template <class Item, class Score>
@@ -18,4 +18,4 @@ void keep_best(std::vector<Item>& items, size_t most, const Score& score) {
   items = std::move(best);
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::inline base

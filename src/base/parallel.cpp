@@ -5,7 +5,7 @@
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 
-namespace tracevic {
+namespace tracevic::inline base {
 namespace {
 
 // Results that may wait, for each thread, behind one slow item.
@@ -45,4 +45,4 @@ void ordered_parallel_for(size_t count, const std::function<std::function<void()
   });
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::inline base

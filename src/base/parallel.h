@@ -4,7 +4,7 @@
 #include <exception>
 #include <functional>
 
-namespace tracevic {
+namespace tracevic::inline base {
 
 /// Runs `work` with at most `jobs` threads for the loops inside it; 0 means one for each core.
 void with_jobs(int jobs, const std::function<void()>& work);
@@ -29,4 +29,4 @@ inline void side_by_side(const std::function<void()>& first, const std::function
 /// Calls `work` for each index in parallel, and what it returns one at a time, in the order of the indices.
 void ordered_parallel_for(size_t count, const std::function<std::function<void()>(size_t)>& work);
 
-}  // namespace tracevic
+}  // namespace tracevic::inline base

@@ -1,6 +1,6 @@
 #include "base/text.h"
 
-namespace tracevic {
+namespace tracevic::inline base {
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> pieces;
@@ -22,4 +22,4 @@ std::string to_lower(std::string_view text) {
   return lower;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::inline base

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace tracevic {
+namespace tracevic::inline base {
 
 /// Removes from `rest` and returns all before the first `separator`, which is dropped; with none, all of it.
 inline std::string_view take_until(std::string_view& rest, char separator) {
@@ -20,4 +20,4 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);
 std::string to_lower(std::string_view text);
 
-}  // namespace tracevic
+}  // namespace tracevic::inline base

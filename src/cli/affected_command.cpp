@@ -1,12 +1,12 @@
 #include "cli/arguments.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "releases/assess.h"
+#include "releases/affected.h"
 #include "releases/remote.h"
 #include "report/advisory.h"
 #include "report/releases_text.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 struct AffectedCommand {
@@ -18,8 +18,8 @@ struct AffectedCommand {
   std::string id, url;
   bool explains = false;
 
-  Advisory advisory(const Repository& repository) const {
-    Advisory made{id, url.empty() ? public_url(repository) : public_url(url)};
+  report::Advisory advisory(const git::Repository& repository) const {
+    report::Advisory made{id, url.empty() ? releases::public_url(repository) : releases::public_url(url)};
     if (!made.url.empty()) return made;
     if (!url.empty())
       throw Misuse("--url is not the address of a remote repository",
@@ -29,22 +29,23 @@ struct AffectedCommand {
     return made;
   }
 
-  std::string report(const Repository& repository, const Ranking& ranking, const Releases& releases) const {
-    if (format == "osv") return to_document(to_osv(ranking, releases, advisory(repository)));
-    if (format == "cve") return to_document(to_cve(releases, advisory(repository)));
-    const Reasons reasons = explains ? Reasons::kListed : Reasons::kOmitted;
-    if (format == "text") return to_text(ranking, releases, reasons, output_style());
-    Json result = to_json(ranking);
-    result.update(to_json(releases, reasons));
-    return to_document(result);
+  std::string report(const git::Repository& repository, const rank::Ranking& ranking,
+                     const releases::Releases& releases) const {
+    if (format == "osv") return report::to_document(report::to_osv(ranking, releases, advisory(repository)));
+    if (format == "cve") return report::to_document(report::to_cve(releases, advisory(repository)));
+    const report::Reasons reasons = explains ? report::Reasons::kListed : report::Reasons::kOmitted;
+    if (format == "text") return report::to_text(ranking, releases, reasons, output_style());
+    report::Json result = report::to_json(ranking);
+    result.update(report::to_json(releases, reasons));
+    return report::to_document(result);
   }
 
-  int run(Session& session) const {
-    const std::shared_ptr<History> history = session.open(fix.repository);
-    Repository& repository = history->repository();
-    const std::vector<ObjectId> parts = resolve_all(repository, fix.fix);
-    const auto [ranking, releases] = assess(*history, parts, resolve_all(repository, introduced), [&] {
-      return find_inducing(session, *history, load_model(rank.model), parts, rank.options());
+  int run(history::Session& session) const {
+    const std::shared_ptr<history::History> history = session.open(fix.repository);
+    git::Repository& repository = history->repository();
+    const change::Fix parts = change::fix_of(*history, resolve_all(repository, fix.fix));
+    const auto [ranking, releases] = releases::assess(*history, parts, resolve_all(repository, introduced), [&] {
+      return rank::find_inducing(session, *history, rank::load_model(rank.model), parts, rank.options());
     });
     print(report(repository, ranking, releases));
     return 0;
@@ -71,4 +72,4 @@ void add_affected_command(CommandLine& line) {
                     "tracevic affected fb4415d8aee6 --introduced 4a4b63daaa --format osv --id CVE-2023-38545"});
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -10,18 +10,18 @@
 #include "dataset/notation.h"
 #include "report/json.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 constexpr int kMostJobs = 256;
 constexpr std::chrono::seconds kSlow{2};
 
-Json to_json(const Work& work) {
-  Json stats;
-  for (size_t i = 0; i < kCounterNames.size(); ++i)
-    stats["counts"][std::string(kCounterNames[i])] = work[static_cast<Counter>(i)];
-  for (size_t i = 0; i < kStageNames.size(); ++i)
-    stats["seconds"][std::string(kStageNames[i])] = work.seconds(static_cast<Stage>(i));
+report::Json to_json(const history::Work& work) {
+  report::Json stats;
+  for (size_t i = 0; i < history::kCounterNames.size(); ++i)
+    stats["counts"][std::string(history::kCounterNames[i])] = work[static_cast<history::Counter>(i)];
+  for (size_t i = 0; i < history::kStageNames.size(); ++i)
+    stats["seconds"][std::string(history::kStageNames[i])] = work.seconds(static_cast<history::Stage>(i));
   return stats;
 }
 
@@ -44,16 +44,18 @@ void RankArguments::declare(Command& command) {
 }
 
 void RankArguments::declare_method(Command& command) {
-  command.choice("--method", method, {kMethodNames.begin(), kMethodNames.end()},
+  command.choice("--method", method, {baselines::kMethodNames.begin(), baselines::kMethodNames.end()},
                  "The ranker, or a variant of SZZ (default: tracevic)");
 }
 
-Ranker RankArguments::ranker() const {
-  return Ranker(static_cast<Method>(std::ranges::find(kMethodNames, method) - kMethodNames.begin()), model);
+baselines::Ranker RankArguments::ranker() const {
+  return baselines::Ranker(static_cast<baselines::Method>(std::ranges::find(baselines::kMethodNames, method) -
+                                                          baselines::kMethodNames.begin()),
+                           model);
 }
 
-FindOptions RankArguments::options() const {
-  return {kind == "bug" ? Kind::kBug : Kind::kVulnerability, static_cast<size_t>(top)};
+rank::FindOptions RankArguments::options() const {
+  return {kind == "bug" ? model::Kind::kBug : model::Kind::kVulnerability, static_cast<size_t>(top)};
 }
 
 void RunArguments::declare(Command& command) {
@@ -61,24 +63,25 @@ void RunArguments::declare(Command& command) {
       .flag("--stats", stats, "Print work counters and the time of each stage, as JSON on standard error");
 }
 
-int RunArguments::run(const std::function<int(Session&)>& work) const {
+int RunArguments::run(const std::function<int(history::Session&)>& work) const {
   prepare_heap();
-  Session session(cache_dir(), show_progress);
+  history::Session session(cache_dir(), show_progress);
   const auto start = std::chrono::steady_clock::now();
   int status = 0;
   with_jobs(jobs, [&] { status = work(session); });
-  if (session.work()[Counter::kUnindexedRepositories] > 0 && std::chrono::steady_clock::now() - start > kSlow) {
+  if (session.work()[history::Counter::kUnindexedRepositories] > 0 &&
+      std::chrono::steady_clock::now() - start > kSlow) {
     warn("this was slow for want of an index; run `tracevic index` once in the repository");
   }
-  if (stats) std::fputs((to_line(to_json(session.work())) + '\n').c_str(), stderr);
+  if (stats) std::fputs((report::to_line(to_json(session.work())) + '\n').c_str(), stderr);
   return status;
 }
 
-std::vector<ObjectId> resolve_all(Repository& repository, const std::vector<std::string>& revisions) {
-  std::vector<ObjectId> ids;
+std::vector<git::ObjectId> resolve_all(git::Repository& repository, const std::vector<std::string>& revisions) {
+  std::vector<git::ObjectId> ids;
   ids.reserve(revisions.size());
-  for (const std::string& revision : revisions) ids.push_back(repository.resolve(revision_in(revision)));
+  for (const std::string& revision : revisions) ids.push_back(repository.resolve(dataset::revision_in(revision)));
   return ids;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

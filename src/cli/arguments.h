@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
+#include "baselines/method.h"
 #include "cli/command_line.h"
-#include "rank/method.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 
 /// FIX... and -C
 struct FixArguments {
@@ -21,15 +21,15 @@ void declare_repository(Command& command, std::string& repository);
 
 /// --top, --kind, --model and --method
 struct RankArguments {
-  int top = static_cast<int>(FindOptions().top);
+  int top = static_cast<int>(rank::FindOptions().top);
   std::string kind = "vulnerability";
   std::string model;
-  std::string method{kMethodNames.front()};
+  std::string method{baselines::kMethodNames.front()};
 
   void declare(Command& command);
   void declare_method(Command& command);
-  FindOptions options() const;
-  Ranker ranker() const;
+  rank::FindOptions options() const;
+  baselines::Ranker ranker() const;
 };
 
 /// --jobs and --stats
@@ -39,16 +39,16 @@ struct RunArguments {
 
   void declare(Command& command);
   /// Runs `work` with a session and this many threads, then reports on it. Returns what `work` does.
-  int run(const std::function<int(Session&)>& work) const;
+  int run(const std::function<int(history::Session&)>& work) const;
 };
 
 /// The action of a command that has `RunArguments running` and `int run(Session&)`.
 template <class Arguments>
 std::function<int()> run_in_session(std::shared_ptr<Arguments> command) {
-  return [command] { return command->running.run([&](Session& session) { return command->run(session); }); };
+  return [command] { return command->running.run([&](history::Session& session) { return command->run(session); }); };
 }
 
 /// Each may be a revision or a link to a commit.
-std::vector<ObjectId> resolve_all(Repository& repository, const std::vector<std::string>& revisions);
+std::vector<git::ObjectId> resolve_all(git::Repository& repository, const std::vector<std::string>& revisions);
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -2,18 +2,18 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "baselines/method.h"
 #include "cli/case_runner.h"
 #include "cli/commands.h"
 #include "cli/console.h"
+#include "dataset/answers.h"
 #include "dataset/corpus.h"
 #include "dataset/notation.h"
-#include "dataset/pyszz.h"
 #include "dataset/result_file.h"
-#include "rank/method.h"
 #include "releases/affected.h"
 #include "report/releases_json.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 struct BatchCommand {
@@ -29,10 +29,10 @@ struct BatchCommand {
   bool is_pyszz() const { return format == "pyszz"; }
 
   /// All that shapes a case's result but its repository and fix. Each result carries this, so no file mixes two runs.
-  Json settings_of(const Case& one, const Ranker& ranker) const {
-    Json settings{{"method", rank.method}, {"top", rank.top}};
-    if (const Model* model = ranker.model()) {
-      settings["kind"] = one.kind.value_or(rank.options().kind) == Kind::kBug ? "bug" : "vulnerability";
+  report::Json settings_of(const dataset::Case& one, const baselines::Ranker& ranker) const {
+    report::Json settings{{"method", rank.method}, {"top", rank.top}};
+    if (const model::Model* model = ranker.model()) {
+      settings["kind"] = one.kind.value_or(rank.options().kind) == model::Kind::kBug ? "bug" : "vulnerability";
       settings["model"] = model->identity();
     }
     if (filters_by_issue_date) settings["issue_date"] = one.issue_date;
@@ -40,75 +40,84 @@ struct BatchCommand {
     return settings;
   }
 
-  std::string objection_to(const Json& stored, const Case& one, const Ranker& ranker) const {
+  std::string objection_to(const report::Json& stored, const dataset::Case& one,
+                           const baselines::Ranker& ranker) const {
     if (!stored.contains("settings")) return "is not a result of `tracevic batch`";
     if (!one.error.empty()) return fmt::format("is for '{}', which is now a bad case ({})", one.id, one.error);
-    const Json settings = settings_of(one, ranker);
+    const report::Json settings = settings_of(one, ranker);
     if (stored["settings"] != settings)
-      return fmt::format("was made with {}, and this run has {}", to_line(stored["settings"]), to_line(settings));
-    const Json parts = stored.value("fix_parts", Json::array({stored.value(is_pyszz() ? kPyszzFix : "fix", Json())}));
-    const auto is_same = [](const Json& part, const std::string& revision) {
+      return fmt::format("was made with {}, and this run has {}", report::to_line(stored["settings"]),
+                         report::to_line(settings));
+    const report::Json parts = stored.value(
+        "fix_parts", report::Json::array({stored.value(is_pyszz() ? dataset::kPyszzFix : "fix", report::Json())}));
+    const auto is_same = [](const report::Json& part, const std::string& revision) {
       return part.is_string() &&
-             (!is_commit_id(revision) || to_lower(part.get<std::string>()).starts_with(to_lower(revision)));
+             (!dataset::is_commit_id(revision) || to_lower(part.get<std::string>()).starts_with(to_lower(revision)));
     };
-    if (stored.value(is_pyszz() ? "repo_name" : "repo", Json()) != one.repo ||
+    if (stored.value(is_pyszz() ? "repo_name" : "repo", report::Json()) != one.repo ||
         !std::ranges::equal(parts, one.fix, is_same))
       return fmt::format("is for another repository or fix than the case '{}'", one.id);
     return "";
   }
 
-  Json result_of(Session& session, const Ranker& ranker, const Case& one, History& history,
-                 const std::vector<ObjectId>& fix) const {
-    FindOptions options = rank.options();
+  report::Json result_of(history::Session& session, const baselines::Ranker& ranker, const dataset::Case& one,
+                         history::History& history, const std::vector<git::ObjectId>& fix) const {
+    rank::FindOptions options = rank.options();
     options.kind = one.kind.value_or(options.kind);
     if (filters_by_issue_date && one.issue_date.empty())
       throw Error("it has no `earliest_issue_date` or `best_scenario_issue_date` to filter by");
     const std::optional<int64_t> reported =
-        filters_by_issue_date ? std::optional(parse_date(one.issue_date)) : std::nullopt;
-    const Ranking ranking = ranker.rank(session, history, fix, options, reported);
+        filters_by_issue_date ? std::optional(dataset::parse_date(one.issue_date)) : std::nullopt;
+    const rank::Ranking ranking = ranker.rank(session, history, change::fix_of(history, fix), options, reported);
 
-    Json result = is_pyszz() ? to_pyszz(one, ranking.selected) : Json{{"id", one.id_as_written()}, {"repo", one.repo}};
-    if (!is_pyszz()) result.update(to_json(ranking));
+    report::Json result = is_pyszz() ? dataset::to_pyszz(one, ranking.selected)
+                                     : report::Json{{"id", one.id_as_written()}, {"repo", one.repo}};
+    if (!is_pyszz()) result.update(report::to_json(ranking));
     if (lists_affected) {
-      const auto releases = find_releases(history, ranking, resolve_all(history.repository(), one.introduced));
-      result.update(releases ? to_json(*releases, Reasons::kOmitted) : Json{{"releases", nullptr}});
+      const auto releases =
+          releases::find_releases(history, ranking, resolve_all(history.repository(), one.introduced));
+      result.update(releases ? report::to_json(*releases, report::Reasons::kOmitted)
+                             : report::Json{{"releases", nullptr}});
     }
-    if (fix.size() > 1) result["fix_parts"] = ids_to_json(fix);
+    if (fix.size() > 1) result["fix_parts"] = report::ids_to_json(fix);
     result["settings"] = settings_of(one, ranker);
     return result;
   }
 
-  Json failure_of(const Case& one, const std::string& error) const {
-    Json result = is_pyszz() ? to_pyszz(one, {}) : Json{{"id", one.id_as_written()}};
+  report::Json failure_of(const dataset::Case& one, const std::string& error) const {
+    report::Json result = is_pyszz() ? dataset::to_pyszz(one, {}) : report::Json{{"id", one.id_as_written()}};
     result["error"] = error;
     return result;
   }
 
-  int run(Session& session) const {
-    const Shard own = Shard::parse(shard);
-    const Ranker ranker = rank.ranker();
-    const std::vector<Case> cases = own.select(input.read());
-    const ResultLayout layout{.is_array = is_pyszz()};
-    std::optional<ResultFile> file;
+  int run(history::Session& session) const {
+    const dataset::Shard own = dataset::Shard::parse(shard);
+    const baselines::Ranker ranker = rank.ranker();
+    const std::vector<dataset::Case> cases = own.select(input.read());
+    const dataset::ResultLayout layout{.is_array = is_pyszz()};
+    std::optional<dataset::ResultFile> file;
     if (!output.empty()) {
-      file.emplace(output, layout, cases,
-                   [&](const Case& one, const Json& stored) { return objection_to(stored, one, ranker); });
+      file.emplace(output, layout, cases, [&](const dataset::Case& one, const report::Json& stored) {
+        return objection_to(stored, one, ranker);
+      });
     }
-    std::vector<Case> pending;
+    std::vector<dataset::Case> pending;
     std::ranges::copy_if(cases, std::back_inserter(pending),
-                         [&](const Case& one) { return !file || !file->is_done(one); });
+                         [&](const dataset::Case& one) { return !file || !file->is_done(one); });
     if (pending.size() < cases.size())
       warn(fmt::format("{} already holds {} of the {} results", output, cases.size() - pending.size(), cases.size()));
 
-    const auto write = [&](const Case& one, const std::string& result) {
+    const auto write = [&](const dataset::Case& one, const std::string& result) {
       file ? file->add(one, result) : print(layout.line(result, &one == pending.data()));
     };
     const size_t failed = run_cases(
         session, pending, input.repos,
-        [&](const Case& one, History& history, const std::vector<ObjectId>& fix) -> Finish {
-          return [&, result = to_line(result_of(session, ranker, one, history, fix))] { write(one, result); };
+        [&](const dataset::Case& one, history::History& history, const std::vector<git::ObjectId>& fix) -> Finish {
+          return [&, result = report::to_line(result_of(session, ranker, one, history, fix))] { write(one, result); };
         },
-        [&](const Case& one, const std::string& error) { write(one, to_line(failure_of(one, error))); });
+        [&](const dataset::Case& one, const std::string& error) {
+          write(one, report::to_line(failure_of(one, error)));
+        });
     file ? file->finish() : print(layout.ending(cases.empty()));
     if (failed > 0) warn(fmt::format("{} of {} cases failed; each result's `error` says why", failed, cases.size()));
     return failed > 0 ? 1 : 0;
@@ -134,4 +143,4 @@ void add_batch_command(CommandLine& line) {
                     "tracevic batch bug-fixes.json --repos ~/corpus --method r-szz --format pyszz"});
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -8,7 +8,7 @@
 #include "cli/console.h"
 #include "dataset/corpus.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 struct Project {
@@ -24,28 +24,29 @@ void CaseArguments::declare(Command& command) {
       .text("--repos", "DIR", repos, "The folder that holds each case's repository", Need::kRequired);
 }
 
-std::vector<Case> CaseArguments::read() const {
+std::vector<dataset::Case> CaseArguments::read() const {
   if (!std::filesystem::is_directory(repos)) throw Error("--repos names no folder: " + repos);
-  std::vector<Case> all = read_cases(cases);
+  std::vector<dataset::Case> all = dataset::read_cases(cases);
   if (all.empty()) warn(cases + " holds no cases");
   return all;
 }
 
-size_t run_cases(Session& session, std::span<const Case> cases, const std::filesystem::path& repos,
-                 const std::function<Finish(const Case&, History&, const std::vector<ObjectId>& fix)>& work,
-                 const std::function<void(const Case&, const std::string& error)>& fail) {
+size_t run_cases(
+    history::Session& session, std::span<const dataset::Case> cases, const std::filesystem::path& repos,
+    const std::function<Finish(const dataset::Case&, history::History&, const std::vector<git::ObjectId>& fix)>& work,
+    const std::function<void(const dataset::Case&, const std::string& error)>& fail) {
   std::map<std::string, Project> projects;
-  for (const Case& one : cases) ++projects[one.repo].cases;
+  for (const dataset::Case& one : cases) ++projects[one.repo].cases;
   size_t failed = 0;
   ordered_parallel_for(cases.size(), [&](size_t i) -> Finish {
-    const Case& one = cases[i];
+    const dataset::Case& one = cases[i];
     Finish finish;
     try {
       if (!one.error.empty()) throw Error(one.error);
       Project& project = projects.at(one.repo);
-      if (!project.is_checked) check_is_repository(repos / one.repo);
+      if (!project.is_checked) dataset::check_is_repository(repos / one.repo);
       project.is_checked = true;
-      const std::shared_ptr<History> history = session.open(repos / one.repo);
+      const std::shared_ptr<history::History> history = session.open(repos / one.repo);
       history->expect_fixes(project.cases);
       finish = work(one, *history, resolve_all(history->repository(), one.fix));
     } catch (const std::exception& error) {
@@ -64,4 +65,4 @@ size_t run_cases(Session& session, std::span<const Case> cases, const std::files
   return failed;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -9,7 +9,7 @@
 #include "cli/environment.h"
 #include "rank/find.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 Usage::Parameter parameter_of(const CLI::Option& option) {
@@ -83,7 +83,7 @@ CommandLine::CommandLine()
           "tracevic")) {
   app_->require_subcommand(0, 1);
   app_->set_version_flag("--version",
-                         [] { return "tracevic " TRACEVIC_VERSION " (model " + load_model().identity() + ")"; });
+                         [] { return "tracevic " TRACEVIC_VERSION " (model " + rank::load_model().identity() + ")"; });
   Command(*app_).examples({"tracevic find HEAD", "tracevic affected HEAD --format osv", "tracevic find --help"});
 }
 
@@ -120,4 +120,4 @@ int CommandLine::run(int count, const char* const* arguments) {
   throw Misuse("no command was given", "try `tracevic find FIX`, or see `tracevic --help`");
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

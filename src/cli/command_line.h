@@ -13,7 +13,7 @@ namespace CLI {
 class App;
 }
 
-namespace tracevic {
+namespace tracevic::cli {
 
 enum class Need { kOptional, kRequired };
 
@@ -56,4 +56,4 @@ class CommandLine {
   std::vector<std::pair<CLI::App*, std::function<int()>>> commands_;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 
 void add_commands(CommandLine& line) {
   add_find_command(line);
@@ -13,4 +13,4 @@ void add_commands(CommandLine& line) {
   add_eval_command(line);
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

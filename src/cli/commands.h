@@ -2,7 +2,7 @@
 
 #include "cli/command_line.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 
 /// Adds them all, in the order of the help.
 void add_commands(CommandLine& line);
@@ -16,4 +16,4 @@ void add_mine_command(CommandLine& line);
 void add_extract_command(CommandLine& line);
 void add_eval_command(CommandLine& line);
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

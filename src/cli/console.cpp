@@ -15,7 +15,7 @@
 #include "cli/signals.h"
 #include "report/printable.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 constexpr size_t kBarWidth = 30;
@@ -69,10 +69,10 @@ void warn(std::string_view message) {
   end_if_signalled();
   const std::lock_guard lock(bar().mutex);
   bar().wipe();
-  std::fputs(("tracevic: " + printable(message) + "\n").c_str(), stderr);
+  std::fputs(("tracevic: " + report::printable(message) + "\n").c_str(), stderr);
 }
 
-Style output_style() {
+report::Style output_style() {
   return {is_terminal(STDOUT_FILENO) && variable("NO_COLOR").empty()};
 }
 
@@ -98,4 +98,4 @@ void show_progress(std::string_view stage, size_t done, size_t total) {
              stderr);
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -7,7 +7,7 @@
 
 #include "report/text.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 
 /// Fills any of the three that the caller closed, so that no file or pipe of ours takes its number and its output.
 void hold_standard_streams();
@@ -18,7 +18,7 @@ void print(std::string_view text);
 void warn(std::string_view message);
 
 /// Colour if standard output is a terminal and NO_COLOR is not set.
-Style output_style();
+report::Style output_style();
 
 /// TRACEVIC_CACHE_DIR, or else "tracevic" in the XDG cache folder; empty if there is no home either.
 std::filesystem::path cache_dir();
@@ -26,4 +26,4 @@ std::filesystem::path cache_dir();
 /// Draws a bar on standard error if that is a terminal. Any thread may call it; `done == total` takes it away.
 void show_progress(std::string_view stage, size_t done, size_t total);
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

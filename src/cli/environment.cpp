@@ -6,7 +6,7 @@
 
 #include "git/layout.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 constexpr std::array<const char*, 3> kRepositoryFolders{"GIT_DIR", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"};
@@ -25,7 +25,7 @@ void prepare_git_environment() {
     if (folder != nullptr && *folder != '\0') setenv(name, std::filesystem::absolute(folder).c_str(), 1);
   }
   // Git applies this ban only to its own fetches of missing objects. An empty list of protocols stops ours too.
-  if (const char* ban = std::getenv("GIT_NO_LAZY_FETCH"); ban != nullptr && is_git_true(ban))
+  if (const char* ban = std::getenv("GIT_NO_LAZY_FETCH"); ban != nullptr && git::is_git_true(ban))
     setenv("GIT_ALLOW_PROTOCOL", "", 1);
 }
 
@@ -34,4 +34,4 @@ void forget_inherited_repository() {
   for (const char* name : {"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_NAMESPACE"}) unsetenv(name);
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

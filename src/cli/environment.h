@@ -2,7 +2,7 @@
 
 // The environment that this program hands on to git.
 
-namespace tracevic {
+namespace tracevic::cli {
 
 /// Drops the variables that would change what git's plumbing reads or writes. Call it before any thread starts.
 void prepare_git_environment();
@@ -10,4 +10,4 @@ void prepare_git_environment();
 /// Drops the variables that name a repository, as in a git hook, so that one named on the command line counts.
 void forget_inherited_repository();
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

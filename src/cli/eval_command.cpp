@@ -8,24 +8,24 @@
 #include "dataset/notation.h"
 #include "report/figures.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 constexpr int kMostResamples = 100'000;
 
-void check_labels(const Case& one, const std::string& file) {
+void check_labels(const dataset::Case& one, const std::string& file) {
   if (!one.error.empty()) throw Error(fmt::format("{}: {}", file, one.error));
   if (one.inducing.empty()) throw Error(fmt::format("{}: the case '{}' has no `inducing` commit", file, one.id));
   for (const auto* labels : {&one.inducing, &one.rejected}) {
-    if (const auto other = std::ranges::find_if_not(*labels, is_commit_id); other != labels->end())
+    if (const auto other = std::ranges::find_if_not(*labels, dataset::is_commit_id); other != labels->end())
       throw Error(fmt::format("{}: the case '{}' has the label '{}', which is no commit id", file, one.id, *other));
   }
 }
 
-KnownTags read_known_tags(const std::filesystem::path& path) {
+dataset::KnownTags read_known_tags(const std::filesystem::path& path) {
   try {
-    return Json::parse(read_text(path)).get<KnownTags>();
-  } catch (const Json::exception&) {
+    return report::Json::parse(dataset::read_text(path)).get<dataset::KnownTags>();
+  } catch (const report::Json::exception&) {
     throw Error(path.string() + " is not a JSON object with a list of tags for each repository");
   }
 }
@@ -36,7 +36,7 @@ struct EvalCommand {
   std::string format = "text";
   std::string tags;
   bool by_repo = false;
-  EvalOptions options;
+  dataset::EvalOptions options;
   int seed = static_cast<int>(options.seed);
 
   /// The files' names without folder and extension, if that tells them apart.
@@ -46,35 +46,39 @@ struct EvalCommand {
     return std::set(names.begin(), names.end()).size() == names.size() ? names : result_files;
   }
 
-  Answers answers_for(const std::vector<Case>& cases, const std::string& file) const {
-    Answers answers = read_answers(file);
-    const size_t missing = std::ranges::count_if(cases, [&](const Case& one) { return !answers.contains(one.id); });
+  dataset::Answers answers_for(const std::vector<dataset::Case>& cases, const std::string& file) const {
+    dataset::Answers answers = dataset::read_answers(file);
+    const size_t missing =
+        std::ranges::count_if(cases, [&](const dataset::Case& one) { return !answers.contains(one.id); });
     if (missing > 0)
       warn(fmt::format("{} lacks {} of the {} cases, which count as misses", file, missing, cases.size()));
     return answers;
   }
 
   int run() {
-    const std::vector<Case> cases = read_cases(case_file);
-    std::map<std::string, std::vector<const Case*>> groups;
-    for (const Case& one : cases) {
+    const std::vector<dataset::Case> cases = dataset::read_cases(case_file);
+    std::map<std::string, std::vector<const dataset::Case*>> groups;
+    for (const dataset::Case& one : cases) {
       check_labels(one, case_file);
       groups[by_repo ? one.repo : ""].push_back(&one);
     }
     if (cases.empty()) throw Error(case_file + " holds no cases");
     options.seed = seed;
     const std::filesystem::path beside = std::filesystem::path(case_file).replace_filename("tags.json");
-    const bool has_releases = std::ranges::any_of(cases, [](const Case& one) { return one.affected.has_value(); });
+    const bool has_releases =
+        std::ranges::any_of(cases, [](const dataset::Case& one) { return one.affected.has_value(); });
     if (tags.empty() && has_releases && exists(beside)) tags = beside;
     if (!tags.empty()) options.known_tags = read_known_tags(tags);
 
-    Comparisons comparisons;
+    report::Comparisons comparisons;
     const std::vector<std::string> names = column_names();
     for (size_t i = 0; i < names.size(); ++i) {
-      const Answers answers = answers_for(cases, result_files[i]);
-      for (const auto& [repo, own] : groups) comparisons[repo].push_back({names[i], evaluate(own, answers, options)});
+      const dataset::Answers answers = answers_for(cases, result_files[i]);
+      for (const auto& [repo, own] : groups)
+        comparisons[repo].push_back({names[i], dataset::evaluate(own, answers, options)});
     }
-    print(format == "json" ? to_document(figures_to_json(comparisons)) : figures_to_text(comparisons, output_style()));
+    print(format == "json" ? report::to_document(report::figures_to_json(comparisons))
+                           : report::figures_to_text(comparisons, output_style()));
     return 0;
   }
 };
@@ -97,4 +101,4 @@ void add_eval_command(CommandLine& line) {
                  "tracevic eval cases.jsonl results.jsonl --by-repo --format json"});
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

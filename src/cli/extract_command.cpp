@@ -7,7 +7,7 @@
 #include "dataset/example.h"
 #include "model/graph_file.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 struct ExtractCommand {
@@ -15,14 +15,15 @@ struct ExtractCommand {
   RunArguments running;
   std::string output;
 
-  int run(Session& session) const {
-    const std::vector<Case> cases = input.read();
-    GraphFileWriter writer(output, feature_names());
+  int run(history::Session& session) const {
+    const std::vector<dataset::Case> cases = input.read();
+    model::GraphFileWriter writer(output, evidence::feature_names());
     size_t shortlisted = 0;
-    const auto work = [&](const Case& one, History& history, const std::vector<ObjectId>& fix) -> Finish {
+    const auto work = [&](const dataset::Case& one, history::History& history,
+                          const std::vector<git::ObjectId>& fix) -> Finish {
       if (one.inducing.empty()) throw Error("it has no `inducing` commit to learn from");
-      auto example = std::make_shared<Example>(
-          make_example(session, history, fix, resolve_all(history.repository(), one.inducing)));
+      auto example = std::make_shared<model::Example>(dataset::make_example(
+          session, history, change::fix_of(history, fix), resolve_all(history.repository(), one.inducing)));
       example->id = one.id;
       example->project = one.repo;
       return [&, example] {
@@ -30,7 +31,7 @@ struct ExtractCommand {
         shortlisted += example->inducing.empty() ? 0 : 1;
       };
     };
-    const auto fail = [](const Case& one, const std::string& error) {
+    const auto fail = [](const dataset::Case& one, const std::string& error) {
       warn(fmt::format("case {} was left out: {}", one.id, error));
     };
     const size_t failed = run_cases(session, cases, input.repos, work, fail);
@@ -54,4 +55,4 @@ void add_extract_command(CommandLine& line) {
   command.examples({"tracevic extract train.jsonl --repos ~/corpus -o train.graphs"});
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -6,7 +6,7 @@
 #include "report/html.h"
 #include "report/json.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 struct FindCommand {
@@ -15,22 +15,22 @@ struct FindCommand {
   RunArguments running;
   std::string format = "text";
 
-  int run(Session& session) const {
-    std::optional<Ranker> ranker;
-    std::shared_ptr<History> history;
-    std::vector<ObjectId> parts;
+  int run(history::Session& session) const {
+    std::optional<baselines::Ranker> ranker;
+    std::shared_ptr<history::History> history;
+    std::vector<git::ObjectId> parts;
     side_by_side(
         [&] {
           history = session.open(fix.repository);
           parts = resolve_all(history->repository(), fix.fix);
         },
         [&] { ranker = rank.ranker(); });
-    FindOptions options = rank.options();
+    rank::FindOptions options = rank.options();
     options.keeps_graph = format == "html";
-    const Ranking ranking = ranker->rank(session, *history, parts, options);
-    print(format == "html"   ? to_html(*history, ranking, find_releases(*history, ranking))
-          : format == "json" ? to_document(to_json(ranking))
-                             : to_text(ranking, output_style()));
+    const rank::Ranking ranking = ranker->rank(session, *history, change::fix_of(*history, parts), options);
+    print(format == "html"   ? report::to_html(*history, ranking, releases::find_releases(*history, ranking))
+          : format == "json" ? report::to_document(report::to_json(ranking))
+                             : report::to_text(ranking, output_style()));
     return 0;
   }
 };
@@ -49,4 +49,4 @@ void add_find_command(CommandLine& line) {
   command.examples({"tracevic find HEAD", "tracevic find fb4415d8aee6 -C ~/src/curl --top 10 --format json"});
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

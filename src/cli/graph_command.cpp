@@ -3,7 +3,7 @@
 #include "cli/console.h"
 #include "report/graph.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 struct GraphCommand {
@@ -12,14 +12,15 @@ struct GraphCommand {
   std::string model;
   std::string format = "json";
 
-  int run(Session& session) const {
-    const std::shared_ptr<History> history = session.open(fix.repository);
-    const Ranking ranking = find_inducing(session, *history, load_model(model),
-                                          resolve_all(history->repository(), fix.fix), {.top = 0, .keeps_graph = true});
+  int run(history::Session& session) const {
+    const std::shared_ptr<history::History> history = session.open(fix.repository);
+    const rank::Ranking ranking = rank::find_inducing(
+        session, *history, rank::load_model(model),
+        change::fix_of(*history, resolve_all(history->repository(), fix.fix)), {.top = 0, .keeps_graph = true});
     if (format == "dot") {
       for (const std::string& note : ranking.notes) warn(note);
     }
-    print(format == "dot" ? graph_to_dot(ranking) : to_document(graph_to_json(ranking)));
+    print(format == "dot" ? report::graph_to_dot(ranking) : report::to_document(report::graph_to_json(ranking)));
     return 0;
   }
 };
@@ -36,4 +37,4 @@ void add_graph_command(CommandLine& line) {
   command.examples({"tracevic graph HEAD --format dot | dot -Tsvg > graph.svg"});
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

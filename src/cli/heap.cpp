@@ -5,7 +5,7 @@
 
 #include <cstdlib>
 
-namespace tracevic {
+namespace tracevic::cli {
 
 void prepare_heap() {
 #ifdef __GLIBC__
@@ -21,4 +21,4 @@ void prepare_heap() {
 #endif
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -5,18 +5,18 @@
 #include "cli/console.h"
 #include "report/printable.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 struct IndexCommand {
   std::string repository = ".";
   RunArguments running;
 
-  int run(Session& session) const {
-    const std::shared_ptr<History> history = session.open(repository);
-    const CommitNumber commits = history->update_index()->graph().size();
-    const std::filesystem::path path = Index::location(cache_dir(), history->repository());
-    print(fmt::format("{} commits are indexed in {} ({:.1f} MB)\n", commits, printable(path.string()),
+  int run(history::Session& session) const {
+    const std::shared_ptr<history::History> history = session.open(repository);
+    const history::CommitNumber commits = history->update_index()->graph().size();
+    const std::filesystem::path path = history::Index::location(cache_dir(), history->repository());
+    print(fmt::format("{} commits are indexed in {} ({:.1f} MB)\n", commits, report::printable(path.string()),
                       static_cast<double>(file_size(path)) / 1e6));
     return 0;
   }
@@ -33,4 +33,4 @@ void add_index_command(CommandLine& line) {
   command.examples({"tracevic index", "TRACEVIC_CACHE_DIR=/scratch/tracevic tracevic index -C ~/src/linux"});
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

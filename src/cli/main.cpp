@@ -13,8 +13,8 @@ namespace {
 constexpr int kFailure = 1;
 constexpr int kMisuse = 2;
 
-int report(const tracevic::Error& error, int status) {
-  tracevic::warn(std::string(error.what()) + (error.hint().empty() ? "" : "; hint: " + error.hint()));
+int explain(const tracevic::Error& error, int status) {
+  tracevic::cli::warn(std::string(error.what()) + (error.hint().empty() ? "" : "; hint: " + error.hint()));
   return status;
 }
 
@@ -22,6 +22,7 @@ int report(const tracevic::Error& error, int status) {
 
 int main(int count, char** arguments) {
   using namespace tracevic;
+  using namespace tracevic::cli;
   try {
     hold_standard_streams();
     prepare_git_environment();
@@ -32,12 +33,12 @@ int main(int count, char** arguments) {
     end_if_signalled();
     return status;
   } catch (const Misuse& error) {
-    return report(error, kMisuse);
+    return explain(error, kMisuse);
   } catch (const Error& error) {
-    return report(error, kFailure);
+    return explain(error, kFailure);
   } catch (const std::bad_alloc&) {
-    return report(Error("out of memory", "use fewer --jobs"), kFailure);
+    return explain(Error("out of memory", "use fewer --jobs"), kFailure);
   } catch (const std::exception& error) {
-    return report(Error(error.what()), kFailure);
+    return explain(Error(error.what()), kFailure);
   }
 }

@@ -10,12 +10,12 @@
 #include "dataset/notation.h"
 #include "report/json.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 int64_t date_option(const std::string& option, const std::string& text, int64_t otherwise) {
   try {
-    return text.empty() ? otherwise : parse_date(text);
+    return text.empty() ? otherwise : dataset::parse_date(text);
   } catch (const Error& error) {
     throw Misuse(option + ": " + error.what());
   }
@@ -33,7 +33,7 @@ struct MineCommand {
   RunArguments running;
 
   /// The name of the repository's folder, as it is under --repos. A symbolic link keeps its own name.
-  std::string folder_name(const Repository& opened) const {
+  std::string folder_name(const git::Repository& opened) const {
     std::filesystem::path folder = std::filesystem::absolute(repository).lexically_normal();
     if (!folder.has_filename()) folder = folder.parent_path();
     const std::filesystem::path& git_dir = opened.common_dir();
@@ -41,25 +41,25 @@ struct MineCommand {
     return (folder.filename() == ".git" ? folder.parent_path() : folder).filename();
   }
 
-  int run(Session& session) const {
-    MineOptions options{.any_language = any_language};
+  int run(history::Session& session) const {
+    dataset::MineOptions options{.any_language = any_language};
     options.since = date_option("--since", since, options.since);
     options.until = date_option("--until", until, options.until);
     if (options.since >= options.until) throw Misuse("--since must be before --until");
     if (!output.empty() && !replaces && std::filesystem::exists(output))
       throw Error(output + " already exists", "name another file, or pass --force to replace it");
-    const std::shared_ptr<History> history = session.open(repository);
+    const std::shared_ptr<history::History> history = session.open(repository);
     options.tips = resolve_all(history->repository(), tips.empty() ? std::vector<std::string>{"HEAD"} : tips);
 
     const std::string repo = name.empty() ? folder_name(history->repository()) : name;
-    const std::vector<MinedFix> fixes = mine_fixes(*history, options);
+    const std::vector<dataset::MinedFix> fixes = dataset::mine_fixes(*history, options);
     std::string text;
     for (const auto& [fix, inducing] : fixes) {
-      text += to_line({{"id", default_id(repo, fix.hex())},
-                       {"repo", repo},
-                       {"fix", fix.hex()},
-                       {"kind", "bug"},
-                       {"inducing", ids_to_json(inducing)}}) +
+      text += report::to_line({{"id", dataset::default_id(repo, fix.hex())},
+                               {"repo", repo},
+                               {"fix", fix.hex()},
+                               {"kind", "bug"},
+                               {"inducing", report::ids_to_json(inducing)}}) +
               '\n';
     }
     output.empty() ? print(text) : write_file(output, text);
@@ -86,4 +86,4 @@ void add_mine_command(CommandLine& line) {
                     "tracevic mine -C ~/corpus/ovs --since 2024-01-01 -o test.jsonl"});
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

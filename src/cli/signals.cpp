@@ -10,7 +10,7 @@
 
 #include "base/cleanup.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 constexpr std::array<int, 3> kEndings{SIGINT, SIGTERM, SIGHUP};
@@ -56,4 +56,4 @@ void end_if_signalled() {
   }
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace tracevic {
+namespace tracevic::cli {
 
 struct Usage {
   struct Parameter {
@@ -24,4 +24,4 @@ struct Usage {
   std::vector<Usage> commands;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -7,10 +7,9 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "dataset/case_file.h"
-#include "dataset/json_records.h"
-#include "dataset/pyszz.h"
+#include "dataset/records.h"
 
-namespace tracevic {
+namespace tracevic::dataset {
 namespace {
 
 using Fields = Record::Fields;
@@ -62,6 +61,18 @@ std::string case_id_of(const Record& record) {
 
 }  // namespace
 
+Record::Fields to_pyszz(const Case& one, std::span<const git::ObjectId> selected) {
+  Record::Fields entry{{"id", one.id_as_written()}, {"repo_name", one.repo}};
+  entry[kPyszzFix] = one.fix.empty() ? "" : one.fix.front();
+  for (const auto& [name, value] : one.fields.items()) {
+    // The input may be an earlier output, whose failure is not this run's.
+    if (name != "error") entry.emplace(name, Record::Fields(value));
+  }
+  Record::Fields& answer = entry[kPyszzAnswer] = Record::Fields::array();
+  for (const git::ObjectId& id : selected) answer.push_back(id.hex());
+  return entry;
+}
+
 Answers read_answers(const std::filesystem::path& path) {
   const std::string text = read_text(path);
   Answers answers;
@@ -82,4 +93,4 @@ Answers read_answers(const std::filesystem::path& path) {
   return answers;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::dataset

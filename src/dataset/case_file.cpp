@@ -8,12 +8,11 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "dataset/csv_records.h"
-#include "dataset/json_records.h"
 #include "dataset/notation.h"
+#include "dataset/records.h"
 #include "git/line_diff.h"
 
-namespace tracevic {
+namespace tracevic::dataset {
 namespace {
 
 using Fields = Record::Fields;
@@ -98,10 +97,10 @@ void check_repo(const std::string& repo) {
     throw Error(fmt::format("`repo` must name a folder inside --repos, and '{}' does not", repo.c_str()));
 }
 
-std::optional<Kind> parse_kind(const std::string& text) {
+std::optional<model::Kind> parse_kind(const std::string& text) {
   if (text.empty()) return std::nullopt;
-  if (to_lower(text) == "vulnerability") return Kind::kVulnerability;
-  if (to_lower(text) == "bug") return Kind::kBug;
+  if (to_lower(text) == "vulnerability") return model::Kind::kVulnerability;
+  if (to_lower(text) == "bug") return model::Kind::kBug;
   throw Error(fmt::format("`kind` must be vulnerability or bug, not '{}'", text));
 }
 
@@ -166,7 +165,7 @@ std::string default_id(std::string_view repo, std::string_view fix) {
 std::string read_text(const std::filesystem::path& path) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   std::string text = read_file(path);
-  if (is_binary(text)) throw Error(path.string() + " is not UTF-8 text", "save it as UTF-8");
+  if (git::is_binary(text)) throw Error(path.string() + " is not UTF-8 text", "save it as UTF-8");
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
   return text;
 }
@@ -188,4 +187,4 @@ std::vector<Case> read_cases(const std::filesystem::path& path) {
   return std::move(list.cases);
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::dataset

@@ -5,16 +5,16 @@
 #include <string>
 #include <vector>
 
-#include "dataset/record.h"
+#include "dataset/records.h"
 #include "model/model.h"
 
-namespace tracevic {
+namespace tracevic::dataset {
 
 struct Case {
   std::string id;                // No two cases of a file share one.
   std::string repo;              // A relative path that never climbs.
   std::vector<std::string> fix;  // Its parts.
-  std::optional<Kind> kind;
+  std::optional<model::Kind> kind;
   std::vector<std::string> introduced;  // Given by the user, as with --introduced.
   std::string issue_date;               // As written; may be empty.
 
@@ -40,4 +40,4 @@ std::string default_id(std::string_view repo, std::string_view fix);
 /// The text of a file of cases or results, without a byte-order mark. Throws Error if it is not text.
 std::string read_text(const std::filesystem::path& path);
 
-}  // namespace tracevic
+}  // namespace tracevic::dataset

@@ -12,7 +12,7 @@
 #include "base/text.h"
 #include "git/process.h"
 
-namespace tracevic {
+namespace tracevic::dataset {
 namespace {
 
 /// 0 for anything but a number.
@@ -27,7 +27,7 @@ void check_is_repository(const std::filesystem::path& folder) {
   if (!is_directory(folder)) throw Error(fmt::format("there is no repository at {}: no such folder", folder.string()));
   const std::filesystem::path git_dir = exists(folder / ".git") ? folder / ".git" : folder;
   try {
-    GitProcess({"rev-parse", "--resolve-git-dir", absolute(git_dir).string()}, "").read_all();
+    git::GitProcess({"rev-parse", "--resolve-git-dir", absolute(git_dir).string()}, "").read_all();
   } catch (const Error& error) {
     throw Error(fmt::format("there is no repository at {} ({})", folder.string(), error.what()));
   }
@@ -58,4 +58,4 @@ std::vector<Case> Shard::select(std::vector<Case> cases) const {
   return cases;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::dataset

@@ -7,7 +7,7 @@
 
 #include "dataset/case_file.h"
 
-namespace tracevic {
+namespace tracevic::dataset {
 
 /// Throws Error unless `folder` is itself a repository or the top of a work tree. Git would go on to the folders above.
 void check_is_repository(const std::filesystem::path& folder);
@@ -25,4 +25,4 @@ struct Shard {
   std::vector<Case> select(std::vector<Case> cases) const;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::dataset

@@ -2,13 +2,14 @@
 
 #include <span>
 
+#include "change/fix.h"
+#include "history/session.h"
 #include "model/example.h"
-#include "rank/session.h"
 
-namespace tracevic {
+namespace tracevic::dataset {
 
 /// What the network would see of a fix, with the known answer attached afterwards.
-Example make_example(Session& session, History& history, std::span<const ObjectId> parts,
-                     std::span<const ObjectId> inducing);
+model::Example make_example(history::Session& session, history::History& history, const change::Fix& fix,
+                            std::span<const git::ObjectId> inducing);
 
-}  // namespace tracevic
+}  // namespace tracevic::dataset

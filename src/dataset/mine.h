@@ -6,22 +6,22 @@
 
 #include "history/history.h"
 
-namespace tracevic {
+namespace tracevic::dataset {
 
 struct MineOptions {
-  std::vector<ObjectId> tips;
+  std::vector<git::ObjectId> tips;
   int64_t since = INT64_MIN;  // Commit times from `since` up to but not including `until`.
   int64_t until = INT64_MAX;
   bool any_language = false;
 };
 
 struct MinedFix {
-  ObjectId fix;
-  std::vector<ObjectId> inducing;
+  git::ObjectId fix;
+  std::vector<git::ObjectId> inducing;
 };
 
 /// The fixes that the tips lead to, oldest first. A fix is no merge, changes an existing C or C++ file, and has
 /// `Fixes:` trailers that all name its ancestors.
-std::vector<MinedFix> mine_fixes(History& history, const MineOptions& options);
+std::vector<MinedFix> mine_fixes(history::History& history, const MineOptions& options);
 
-}  // namespace tracevic
+}  // namespace tracevic::dataset

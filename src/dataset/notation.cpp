@@ -12,7 +12,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-namespace tracevic {
+namespace tracevic::dataset {
 namespace {
 
 constexpr size_t kShortestId = 4;
@@ -74,4 +74,4 @@ int64_t parse_date(std::string_view text) {
   return timegm(&time) - zone;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::dataset

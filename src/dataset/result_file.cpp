@@ -10,9 +10,9 @@
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
-#include "dataset/json_records.h"
+#include "dataset/records.h"
 
-namespace tracevic {
+namespace tracevic::dataset {
 namespace {
 
 /// Whether `tail` can be a line that was cut short, given how such a line would start.
@@ -129,4 +129,4 @@ void ResultFile::fail() const {
   throw Error(fmt::format("cannot write {}: {}", path_.string(), std::generic_category().message(errno)));
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::dataset

@@ -8,7 +8,7 @@
 
 #include "dataset/case_file.h"
 
-namespace tracevic {
+namespace tracevic::dataset {
 
 /// How results follow each other. Either way each has a line of its own, so an interruption tears at most one.
 struct ResultLayout {
@@ -55,4 +55,4 @@ class ResultFile {
   size_t lines_ = 0;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::dataset

@@ -10,7 +10,7 @@
 #include "base/text.h"
 #include "git/process.h"
 
-namespace tracevic {
+namespace tracevic::git {
 namespace {
 
 constexpr const char* kAbsolute = "--path-format=absolute";
@@ -115,4 +115,4 @@ std::vector<std::string> Layout::command(std::vector<std::string> arguments) con
   return words;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::git

@@ -8,7 +8,7 @@
 
 #include "git/object_id.h"
 
-namespace tracevic {
+namespace tracevic::git {
 
 /// Where a repository is, and what kind of clone.
 struct Layout {
@@ -30,4 +30,4 @@ struct Layout {
 /// Whether git takes the value of a setting or a variable for true.
 bool is_git_true(std::string_view value);
 
-}  // namespace tracevic
+}  // namespace tracevic::git

@@ -8,7 +8,7 @@
 // After the standard headers, whose types it uses.
 #include <xdiff.h>
 
-namespace tracevic {
+namespace tracevic::git {
 namespace {
 
 // Unchanged bytes kept around a change, so that xdiff can slide a hunk to where git would put it.
@@ -156,4 +156,4 @@ std::vector<TextHunk> diff_lines(std::string_view before, std::string_view after
   return hunks;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::git

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-namespace tracevic {
+namespace tracevic::git {
 
 /// A run of lines replaced by another run. Either may be empty. Lines count from 0.
 struct Hunk {
@@ -35,4 +35,4 @@ inline bool is_binary(std::string_view text) {
   return text.substr(0, 8000).find('\0') != std::string_view::npos;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::git

@@ -2,7 +2,7 @@
 
 #include "base/error.h"
 
-namespace tracevic {
+namespace tracevic::git {
 namespace {
 
 constexpr std::string_view kDigits = "0123456789abcdef";
@@ -53,4 +53,4 @@ std::string ObjectId::hex() const {
   return text;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::git

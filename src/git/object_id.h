@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-namespace tracevic {
+namespace tracevic::git {
 
 /// The SHA-1 or SHA-256 name of a git object. The default value, and git's all-zero id, name no object.
 class ObjectId {
@@ -38,9 +38,9 @@ class ObjectId {
   uint8_t size_ = 0;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::git
 
 template <>
-struct std::hash<tracevic::ObjectId> {
-  size_t operator()(const tracevic::ObjectId& id) const noexcept { return id.hash(); }
+struct std::hash<tracevic::git::ObjectId> {
+  size_t operator()(const tracevic::git::ObjectId& id) const noexcept { return id.hash(); }
 };

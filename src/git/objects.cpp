@@ -10,7 +10,7 @@
 #include "base/bytes.h"
 #include "base/text.h"
 
-namespace tracevic {
+namespace tracevic::git {
 namespace {
 
 constexpr int64_t kLastSecondOfYear9999 = 253402300799;
@@ -137,4 +137,4 @@ Change parse_change(std::string_view status, std::string_view path) {
           mode_after == "100755"};
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::git

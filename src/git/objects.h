@@ -10,7 +10,7 @@
 
 #include "git/object_id.h"
 
-namespace tracevic {
+namespace tracevic::git {
 
 /// Texts are the stored bytes, which need not be UTF-8.
 struct Commit {
@@ -70,4 +70,4 @@ int64_t leading_number(std::string_view text);
 /// Seconds since 1970, held to dates that can be written.
 int64_t commit_time_in(std::string_view text);
 
-}  // namespace tracevic
+}  // namespace tracevic::git

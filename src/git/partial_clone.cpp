@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "git/process.h"
 
-namespace tracevic {
+namespace tracevic::git {
 namespace {
 
 // Past this many, what is known to be present is forgotten and asked again.
@@ -88,4 +88,4 @@ void PartialClone::download(std::vector<ObjectId> ids) {
               "try again when the remote can be reached, or use a clone made without --filter");
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::git

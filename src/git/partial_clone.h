@@ -7,7 +7,7 @@
 
 #include "git/layout.h"
 
-namespace tracevic {
+namespace tracevic::git {
 
 /// Gets the objects that a partial clone lacks, many in one fetch. Left to itself, git makes a connection for each
 /// object as it is read. Any thread may use this.
@@ -30,4 +30,4 @@ class PartialClone {
   std::unordered_set<ObjectId> present_;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::git

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-namespace tracevic {
+namespace tracevic::git {
 namespace {
 
 /// The share of the longer text that a common start and a common end cover.
@@ -19,4 +19,4 @@ double path_affinity(std::string_view a, std::string_view b) {
          (extension_of(a) == extension_of(b) ? 1 : 0);
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::git

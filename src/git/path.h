@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-namespace tracevic {
+namespace tracevic::git {
 
 inline std::string_view name_of(std::string_view path) {
   return path.substr(path.rfind('/') + 1);
@@ -36,4 +36,4 @@ inline std::string join_path(std::string_view folder, std::string_view name) {
 /// How likely two paths are to hold related code, judged by their names alone; larger is closer.
 double path_affinity(std::string_view a, std::string_view b);
 
-}  // namespace tracevic
+}  // namespace tracevic::git

@@ -17,7 +17,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-namespace tracevic {
+namespace tracevic::git {
 namespace {
 
 constexpr size_t kBufferSize = 1U << 15U;
@@ -226,4 +226,4 @@ void GitProcess::fail() {
                             : fmt::format("git: {}", cause));
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::git

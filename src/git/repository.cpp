@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "git/path.h"
 
-namespace tracevic {
+namespace tracevic::git {
 namespace {
 
 constexpr size_t kLongestRevision = 4096;
@@ -142,16 +142,39 @@ BlobPtr Repository::blob(const ObjectId& id) {
     read_blobs({&id, 1}, [&](size_t, BlobPtr text) { cached.text = std::move(text); });
     return cached;
   };
+  if (BlobPtr text = held(id)) return text;
   return id ? blobs_.get(id.hash(), read)->text : nullptr;
 }
 
 void Repository::read_blobs(std::span<const ObjectId> ids, const std::function<void(size_t, BlobPtr)>& receive) {
   prefetch(ids);
-  read_objects(ids, kLargestFile, receive);
+  // Git is not asked for a held blob, since a partial clone would try to fetch it.
+  for (size_t first = 0, end = 0; first < ids.size(); first = ++end) {
+    while (end < ids.size() && !held(ids[end])) ++end;
+    read_objects(ids.subspan(first, end - first), kLargestFile,
+                 [&](size_t i, BlobPtr text) { receive(first + i, std::move(text)); });
+    if (end < ids.size()) receive(end, held(ids[end]));
+  }
+}
+
+ObjectId Repository::hold(BlobPtr text) {
+  const ObjectId id = ObjectId::from_git(trim(run({"hash-object", "--no-filters", "--stdin"}, *text)));
+  const std::lock_guard lock(held_mutex_);
+  held_.emplace(id, text->size() <= kLargestFile ? std::move(text) : nullptr);
+  return id;
+}
+
+BlobPtr Repository::held(const ObjectId& id) {
+  const std::lock_guard lock(held_mutex_);
+  const auto found = held_.find(id);
+  return found == held_.end() ? nullptr : found->second;
 }
 
 void Repository::prefetch(std::span<const ObjectId> ids) {
-  if (partial_) partial_->fetch(ids);
+  if (!partial_) return;
+  std::vector<ObjectId> stored(ids.begin(), ids.end());
+  std::erase_if(stored, [&](const ObjectId& id) { return bool(held(id)); });
+  partial_->fetch(stored);
 }
 
 std::vector<ObjectId> Repository::unfetched(std::span<const ObjectId> ids) {
@@ -209,4 +232,4 @@ void Repository::read_changes(std::span<const Comparison> comparisons,
       [&](size_t i, GitProcess& diff_tree) { receive(i, read_changes_reply(diff_tree)); });
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::git

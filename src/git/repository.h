@@ -11,9 +11,9 @@
 #include "base/cache.h"
 #include "git/objects.h"
 #include "git/partial_clone.h"
-#include "git/process_pool.h"
+#include "git/process.h"
 
-namespace tracevic {
+namespace tracevic::git {
 
 /// A file's bytes; null if the repository lacks the object or it is larger than kLargestFile.
 using BlobPtr = std::shared_ptr<const std::string>;
@@ -41,6 +41,8 @@ class Repository {
   BlobPtr blob(const ObjectId& id);
   /// Hands over each blob in turn, keeping none.
   void read_blobs(std::span<const ObjectId> ids, const std::function<void(size_t, BlobPtr)>& receive);
+  /// Makes a text readable as a blob for as long as this object lives, without storing it. Returns its id.
+  ObjectId hold(BlobPtr text);
   /// Says that these blobs are about to be read one by one, so that a partial clone gets them in one fetch.
   void prefetch(std::span<const ObjectId> ids);
   /// Those of `ids` that reading would have to fetch, sorted.
@@ -79,7 +81,11 @@ class Repository {
   std::vector<ObjectId> files_beside(const ObjectId& blob);
   std::shared_ptr<const Tree> tree(const ObjectId& id);
 
+  BlobPtr held(const ObjectId& id);
+
   Layout layout_;
+  std::mutex held_mutex_;
+  std::unordered_map<ObjectId, BlobPtr> held_;
   std::optional<PartialClone> partial_;
   Cache<Tree> homes_{4U << 20U};  // In a partial clone: by blob, the folder where it was last looked up.
   ProcessPool cat_file_;
@@ -95,4 +101,4 @@ std::vector<std::string> diff_tree_arguments();
 std::string changes_request(const Comparison& comparison);
 std::vector<Change> read_changes_reply(GitProcess& diff_tree);
 
-}  // namespace tracevic
+}  // namespace tracevic::git

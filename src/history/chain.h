@@ -5,7 +5,7 @@
 
 #include "history/file_history.h"
 
-namespace tracevic {
+namespace tracevic::history {
 
 enum class StepKind {
   kCreated,
@@ -36,11 +36,13 @@ struct LinePlace {
 
 /// A line's text and tokens, inside a Delta or a file that the Tracer or its caller keeps.
 struct LineText {
-  const Lines* lines = nullptr;
+  const lang::Lines* lines = nullptr;
   int index = 0;
 
   std::string_view text() const { return lines != nullptr ? lines->text(index) : ""; }
-  std::span<const Token> tokens() const { return lines != nullptr ? lines->tokens(index) : std::span<const Token>(); }
+  std::span<const lang::Token> tokens() const {
+    return lines != nullptr ? lines->tokens(index) : std::span<const lang::Token>();
+  }
 };
 
 /// What one commit did to a traced line.
@@ -78,4 +80,4 @@ struct Chain {
   End end = End::kOrigin;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::history

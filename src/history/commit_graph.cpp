@@ -6,7 +6,7 @@
 #include "base/bytes.h"
 #include "base/text.h"
 
-namespace tracevic {
+namespace tracevic::history {
 
 CommitGraph::CommitGraph(std::string_view record) {
   ByteReader reader(record);
@@ -36,7 +36,7 @@ std::string CommitGraph::record() const {
   return writer.bytes();
 }
 
-std::optional<CommitNumber> CommitGraph::find(const ObjectId& id) const {
+std::optional<CommitNumber> CommitGraph::find(const git::ObjectId& id) const {
   const auto found =
       std::ranges::lower_bound(by_id_, id.raw(), {}, [&](CommitNumber commit) { return raw_id(commit); });
   return found != by_id_.end() && raw_id(*found) == id.raw() ? std::optional(*found) : std::nullopt;
@@ -53,24 +53,24 @@ std::string CommitGraph::exclude_known() const {
   return lines;
 }
 
-void CommitGraph::extend(const Repository& repository, const std::vector<std::string>& tips) {
+void CommitGraph::extend(const git::Repository& repository, const std::vector<std::string>& tips) {
   // After a rewrite, git may have pruned a known commit; --ignore-missing then lists some known ones again.
   std::vector<std::string> arguments{"rev-list",  "--topo-order", "--reverse",
                                      "--parents", "--timestamp",  "--ignore-missing"};
   arguments.insert(arguments.end(), tips.begin(), tips.end());
   arguments.insert(arguments.end(), {"--stdin", "--"});
-  GitProcess rev_list(repository.command(arguments), exclude_known());
+  git::GitProcess rev_list(repository.command(arguments), exclude_known());
 
   const CommitNumber known = size();
-  std::unordered_map<ObjectId, CommitNumber> added;
+  std::unordered_map<git::ObjectId, CommitNumber> added;
   while (!rev_list.finished()) {
     std::string_view line = rev_list.read_until('\n');
-    const int64_t time = commit_time_in(take_until(line, ' '));
-    const ObjectId commit = ObjectId::from_git(take_until(line, ' '));
+    const int64_t time = git::commit_time_in(take_until(line, ' '));
+    const git::ObjectId commit = git::ObjectId::from_git(take_until(line, ' '));
     if (find(commit)) continue;
     if (size() > 0 && commit.raw().size() != id_size_) throw DamagedData("the repository's kind of hash has changed");
     while (!line.empty()) {
-      const ObjectId parent = ObjectId::from_git(take_until(line, ' '));
+      const git::ObjectId parent = git::ObjectId::from_git(take_until(line, ' '));
       const auto recent = added.find(parent);
       const std::optional<CommitNumber> number = recent != added.end() ? recent->second : find(parent);
       if (!number) throw Error("git listed a commit before its parent " + parent.hex());
@@ -105,4 +105,4 @@ void CommitGraph::number_intervals() {
   }
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::history

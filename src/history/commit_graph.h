@@ -7,7 +7,7 @@
 
 #include "git/repository.h"
 
-namespace tracevic {
+namespace tracevic::history {
 
 using CommitNumber = uint32_t;
 
@@ -20,18 +20,18 @@ class CommitGraph {
   std::string record() const;
 
   /// Adds the commits that `tips` lead to. Tips are revisions or options of `git rev-list`, such as "--tags".
-  void extend(const Repository& repository, const std::vector<std::string>& tips);
+  void extend(const git::Repository& repository, const std::vector<std::string>& tips);
 
   CommitNumber size() const { return static_cast<CommitNumber>(times_.size()); }
-  std::optional<CommitNumber> find(const ObjectId& id) const;
-  ObjectId id(CommitNumber commit) const { return ObjectId::from_raw(raw_id(commit)); }
+  std::optional<CommitNumber> find(const git::ObjectId& id) const;
+  git::ObjectId id(CommitNumber commit) const { return git::ObjectId::from_raw(raw_id(commit)); }
   int64_t time(CommitNumber commit) const { return times_[commit]; }
   std::span<const CommitNumber> parents(CommitNumber commit) const {
     return {parents_.data() + parent_starts_[commit], parents_.data() + parent_starts_[commit + 1]};
   }
 
-  Comparison against_first_parent(CommitNumber commit) const {
-    return {id(commit), parents(commit).empty() ? ObjectId() : id(parents(commit).front())};
+  git::Comparison against_first_parent(CommitNumber commit) const {
+    return {id(commit), parents(commit).empty() ? git::ObjectId() : id(parents(commit).front())};
   }
 
   /// First parents form a forest. A commit's interval holds the intervals of all that descend from it in that forest.
@@ -56,4 +56,4 @@ class CommitGraph {
   std::vector<Interval> intervals_;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::history

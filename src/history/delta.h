@@ -9,14 +9,14 @@
 
 #include "git/line_diff.h"
 #include "git/repository.h"
-#include "history/lines.h"
+#include "lang/lines.h"
 
-namespace tracevic {
+namespace tracevic::history {
 
 /// Names the difference between two blobs. An empty id stands for an empty file.
 struct DeltaKey {
-  ObjectId before;
-  ObjectId after;
+  git::ObjectId before;
+  git::ObjectId after;
   /// A merge's deltas are large and mostly only renumber lines, so they are kept without their text.
   bool with_text = true;
 
@@ -24,11 +24,11 @@ struct DeltaKey {
 };
 
 /// Both blobs of each key.
-std::vector<ObjectId> blobs_of(std::span<const DeltaKey> keys);
+std::vector<git::ObjectId> blobs_of(std::span<const DeltaKey> keys);
 
 /// All the lines that a delta removes, or all that it adds, hunk after hunk.
 struct Side {
-  Lines lines;
+  lang::Lines lines;
   std::vector<int32_t> starts;  // Where each hunk's lines start, and where the last one's end.
 
   int hunk_of(int index) const;
@@ -42,7 +42,7 @@ class Delta {
 
   /// False if one of the blobs could not be read.
   bool readable() const { return !record_.empty(); }
-  const std::vector<Hunk>& hunks() const { return hunks_; }
+  const std::vector<git::Hunk>& hunks() const { return hunks_; }
   /// The text is cut into tokens when first asked for.
   const Side& removed() const;
   const Side& added() const;
@@ -69,10 +69,10 @@ class Delta {
     std::once_flag once;
     Side side;
   };
-  const Side& side(LazySide& lazy, int32_t Hunk::*count) const;
+  const Side& side(LazySide& lazy, int32_t git::Hunk::*count) const;
 
   std::string record_;
-  std::vector<Hunk> hunks_;
+  std::vector<git::Hunk> hunks_;
   mutable LazySide removed_, added_;
 };
 using DeltaPtr = std::shared_ptr<const Delta>;
@@ -82,7 +82,7 @@ std::string delta_record(std::string_view before, std::string_view after, bool w
 
 /// Diffs each pair and hands over its record, reading each blob once and keeping it only while a pair needs it.
 /// Keys in the order of a file's history, newest first, suit the way that git packs them.
-void compute_deltas(Repository& repository, std::span<const DeltaKey> keys,
+void compute_deltas(git::Repository& repository, std::span<const DeltaKey> keys,
                     const std::function<void(size_t, std::string)>& receive);
 
-}  // namespace tracevic
+}  // namespace tracevic::history

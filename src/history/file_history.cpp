@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "history/predecessor.h"
 
-namespace tracevic {
+namespace tracevic::history {
 namespace {
 
 constexpr size_t kMostPaths = 32;
@@ -20,7 +20,7 @@ std::vector<DeltaPtr> deltas_within_limit(History& history, std::span<const Delt
   for (size_t batch = kFirstBatch; deltas.size() < keys.size() && total < kMostChangedBytes;) {
     for (DeltaPtr& delta : history.deltas(keys.subspan(deltas.size(), std::min(batch, keys.size() - deltas.size())))) {
       const size_t size =
-          delta->removed_text().size() + delta->added_text().size() + delta->hunks().size() * sizeof(Hunk);
+          delta->removed_text().size() + delta->added_text().size() + delta->hunks().size() * sizeof(git::Hunk);
       if (total < kMostChangedBytes) deltas.push_back(std::move(delta));
       total += size;
       largest = std::max(largest, size);
@@ -35,7 +35,7 @@ class Loader {
  public:
   explicit Loader(History& history) : history_(history) {}
 
-  FileHistory load(const ObjectId& commit, std::string_view path) {
+  FileHistory load(const git::ObjectId& commit, std::string_view path) {
     if (add_log(commit, path) == kNoRevision) return {};
     for (size_t i = 0; i < file_.revisions.size(); ++i) {
       if (file_.revisions[i].parents.empty() && file_.paths.size() < kMostPaths) continue_before(i);
@@ -48,7 +48,7 @@ class Loader {
 
  private:
   /// Adds the revisions that are not yet known. Returns the newest.
-  int add_log(const ObjectId& commit, std::string_view path) {
+  int add_log(const git::ObjectId& commit, std::string_view path) {
     const std::shared_ptr<const PathLog> log = history_.path_log(commit, path);
     if (log->revisions.empty()) return kNoRevision;
     const uint64_t path_hash = hash_text(path);
@@ -72,8 +72,8 @@ class Loader {
 
   /// Joins a revision that created its path to the history of the file that it came from, if any.
   void continue_before(size_t created) {
-    const CommitPtr commit = history_.repository().commit(file_.revisions[created].commit);
-    for (const ObjectId& parent : commit->parents) {
+    const git::CommitPtr commit = history_.repository().commit(file_.revisions[created].commit);
+    for (const git::ObjectId& parent : commit->parents) {
       const auto earlier =
           find_predecessor(history_, *commit, parent, file_.path_of(created), file_.revisions[created].blob);
       const int head = earlier->path.empty() ? kNoRevision : add_log(parent, earlier->path);
@@ -88,7 +88,8 @@ class Loader {
     for (Revision& revision : file_.revisions) {
       if (revision.parents.empty()) revision.parents.push_back({kNoRevision});
       for (const Revision::Parent& parent : revision.parents) {
-        const ObjectId before = parent.revision == kNoRevision ? ObjectId() : file_.revisions[parent.revision].blob;
+        const git::ObjectId before =
+            parent.revision == kNoRevision ? git::ObjectId() : file_.revisions[parent.revision].blob;
         keys.push_back(delta_key(before, revision.blob, revision.is_merge));
       }
     }
@@ -106,8 +107,8 @@ class Loader {
 
 }  // namespace
 
-FileHistoryPtr load_file_history(History& history, const ObjectId& commit, std::string_view path) {
+FileHistoryPtr load_file_history(History& history, const git::ObjectId& commit, std::string_view path) {
   return std::make_shared<const FileHistory>(Loader(history).load(commit, path));
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::history

@@ -6,7 +6,7 @@
 
 #include "history/history.h"
 
-namespace tracevic {
+namespace tracevic::history {
 
 constexpr int kNoRevision = -1;
 /// Once a file's newest changes add up to this many bytes, its older deltas are left unreadable.
@@ -20,8 +20,8 @@ struct Revision {
   };
   enum class Arrival { kInPlace, kRenamed, kCopied };
 
-  ObjectId commit;
-  ObjectId blob;
+  git::ObjectId commit;
+  git::ObjectId blob;
   int64_t time = 0;
   int path = 0;  // An index into FileHistory::paths.
   bool is_merge = false;
@@ -42,6 +42,6 @@ struct FileHistory {
 using FileHistoryPtr = std::shared_ptr<const FileHistory>;
 
 /// The history of `path` as it is in `commit`.
-FileHistoryPtr load_file_history(History& history, const ObjectId& commit, std::string_view path);
+FileHistoryPtr load_file_history(History& history, const git::ObjectId& commit, std::string_view path);
 
-}  // namespace tracevic
+}  // namespace tracevic::history

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 
-namespace tracevic {
+namespace tracevic::history {
 namespace {
 
 // From this many fixes on, one walk for all paths costs less than a walk for each.
@@ -33,7 +33,7 @@ std::shared_ptr<Index> History::update_index() {
   return index_ = Index::update(index_path_, repository_, {}, {shared_.is_source, shared_.index_progress});
 }
 
-void History::refresh_index(const ObjectId& also, bool afresh) {
+void History::refresh_index(const git::ObjectId& also, bool afresh) {
   const CommitNumber before = index_ ? index_->graph().size() : 0;
   try {
     index_ = Index::update(index_path_, repository_, also, {shared_.is_source, shared_.index_progress}, afresh);
@@ -43,7 +43,7 @@ void History::refresh_index(const ObjectId& also, bool afresh) {
   }
 }
 
-std::shared_ptr<Index> History::index_with(const ObjectId& commit) {
+std::shared_ptr<Index> History::index_with(const git::ObjectId& commit) {
   const std::lock_guard lock(index_mutex_);
   if (!std::exchange(index_tried_, true) && index_frozen_) {
     shared_.work.count(Counter::kUnindexedRepositories);
@@ -78,7 +78,7 @@ auto History::read_index(const std::shared_ptr<Index>& index, const Read& read) 
   }
 }
 
-std::shared_ptr<const PathLog> History::path_log(const ObjectId& commit, std::string_view path) {
+std::shared_ptr<const PathLog> History::path_log(const git::ObjectId& commit, std::string_view path) {
   return logs_.get(hash_mix(commit.hash(), hash_text(path)), [&] {
     const std::shared_ptr<Index> index = index_with(commit);
     auto stored = read_index(index, [&] {
@@ -90,12 +90,12 @@ std::shared_ptr<const PathLog> History::path_log(const ObjectId& commit, std::st
   });
 }
 
-Cover History::cover(std::span<const ObjectId> refs, std::span<const ObjectId> also) {
+Cover History::cover(std::span<const git::ObjectId> refs, std::span<const git::ObjectId> also) {
   Cover cover{.tips = {"--branches", "--tags", "--remotes"}};
-  for (const ObjectId& commit : also) cover.tips.push_back(commit.hex());
-  std::vector<ObjectId> wanted(also.begin(), also.end());
+  for (const git::ObjectId& commit : also) cover.tips.push_back(commit.hex());
+  std::vector<git::ObjectId> wanted(also.begin(), also.end());
   wanted.insert(wanted.end(), refs.begin(), refs.end());
-  for (const ObjectId& commit : wanted) {
+  for (const git::ObjectId& commit : wanted) {
     if (cover.index && cover.index->graph().find(commit)) continue;
     if (cover.index = index_with(commit); !cover.index) break;
   }
@@ -119,15 +119,15 @@ std::vector<PathRecord> History::path_records(const Cover& cover, std::span<cons
   return stored ? std::move(*stored) : path_records_from_git(repository_, *cover.graph, cover.tips, paths);
 }
 
-ChangesPtr History::changes(const Commit& commit, const ObjectId& parent) {
+ChangesPtr History::changes(const git::Commit& commit, const git::ObjectId& parent) {
   return changes_.get(hash_mix(commit.id.hash(), hash_text(parent.raw())), [&] {
     const std::shared_ptr<Index> index = commit.parents.size() > 1 ? nullptr : index_with(commit.id);
     auto stored = read_index(index, [&] { return index->changes(*index->graph().find(commit.id)); });
     if (stored) return Changes{std::move(*stored)};
     Changes found;
-    const Comparison comparison{commit.id, parent};
+    const git::Comparison comparison{commit.id, parent};
     repository_.read_changes({&comparison, 1},
-                             [&](size_t, std::vector<Change> files) { found.files = std::move(files); });
+                             [&](size_t, std::vector<git::Change> files) { found.files = std::move(files); });
     return found;
   });
 }
@@ -171,4 +171,4 @@ std::vector<DeltaPtr> History::deltas(std::span<const DeltaKey> keys) {
   return found;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::history

@@ -8,20 +8,20 @@
 #include "history/index.h"
 #include "history/work.h"
 
-namespace tracevic {
+namespace tracevic::history {
 
 /// The files that one commit changed against one parent, by path.
 struct Changes {
-  std::vector<Change> files;
+  std::vector<git::Change> files;
 
-  size_t bytes() const { return files.size() * (sizeof(Change) + 48); }
+  size_t bytes() const { return files.size() * (sizeof(git::Change) + 48); }
 };
 using ChangesPtr = std::shared_ptr<const Changes>;
 
 /// The file that a newly added file's lines came from.
 struct Predecessor {
   std::string path;  // Empty if there is none.
-  ObjectId blob;
+  git::ObjectId blob;
   bool copied = false;  // That file kept the lines.
 
   size_t bytes() const { return sizeof(Predecessor) + path.size(); }
@@ -50,7 +50,7 @@ class History {
  public:
   History(const std::filesystem::path& path, SharedHistory& shared);
 
-  Repository& repository() { return repository_; }
+  git::Repository& repository() { return repository_; }
   SharedHistory& shared() { return shared_; }
 
   /// Builds the index, or brings it up to date. Returns it.
@@ -59,16 +59,16 @@ class History {
   /// Says that about this many fixes are coming. With no index, a walk of the whole history can then serve them all.
   void expect_fixes(size_t count) { expected_fixes_ = count; }
   /// The index, once it holds `commit`; null if there is none or it cannot be written.
-  std::shared_ptr<Index> index_with(const ObjectId& commit);
+  std::shared_ptr<Index> index_with(const git::ObjectId& commit);
 
   /// `commit` must have a file at `path`.
-  std::shared_ptr<const PathLog> path_log(const ObjectId& commit, std::string_view path);
+  std::shared_ptr<const PathLog> path_log(const git::ObjectId& commit, std::string_view path);
   /// `refs` are the commits of all tags and branches.
-  Cover cover(std::span<const ObjectId> refs, std::span<const ObjectId> also);
+  Cover cover(std::span<const git::ObjectId> refs, std::span<const git::ObjectId> also);
   /// For paths that some commit of `cover` has, numbered as its graph is.
   std::vector<PathRecord> path_records(const Cover& cover, std::span<const std::string> paths);
-  ChangesPtr changes(const Commit& commit, const ObjectId& parent);
-  ChangesPtr changes(const Commit& commit) { return changes(commit, commit.first_parent()); }
+  ChangesPtr changes(const git::Commit& commit, const git::ObjectId& parent);
+  ChangesPtr changes(const git::Commit& commit) { return changes(commit, commit.first_parent()); }
   std::vector<DeltaPtr> deltas(std::span<const DeltaKey> keys);
   DeltaPtr delta(const DeltaKey& key) { return deltas({&key, 1}).front(); }
 
@@ -78,10 +78,10 @@ class History {
   /// What `read` gives from `index`; nullopt if that turns out to be damaged, which has it rebuilt.
   template <class Read>
   auto read_index(const std::shared_ptr<Index>& index, const Read& read) -> std::optional<decltype(read())>;
-  void refresh_index(const ObjectId& also, bool afresh);
+  void refresh_index(const git::ObjectId& also, bool afresh);
   std::shared_ptr<Index> current_index();
 
-  Repository repository_;
+  git::Repository repository_;
   SharedHistory& shared_;
   std::filesystem::path index_path_;
   std::atomic<size_t> expected_fixes_ = 1;
@@ -94,4 +94,4 @@ class History {
   Cache<Predecessor> predecessors_{1U << 20U};
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::history

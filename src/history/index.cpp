@@ -10,7 +10,7 @@
 #include "base/cleanup.h"
 #include "base/hash.h"
 
-namespace tracevic {
+namespace tracevic::history {
 namespace {
 
 namespace fs = std::filesystem;
@@ -41,7 +41,7 @@ class WriterLock {
   int descriptor_;
 };
 
-std::vector<std::string> tips_with(const ObjectId& also) {
+std::vector<std::string> tips_with(const git::ObjectId& also) {
   std::vector<std::string> tips{"--branches", "--tags", "--remotes", "HEAD"};
   if (also) tips.push_back(also.hex());
   return tips;
@@ -52,7 +52,8 @@ fs::path staging_of(const fs::path& index) {
 }
 
 /// Writes a whole index beside `path` and then renames it, so that readers see the old one or the new.
-CommitGraph build(const fs::path& path, Repository& repository, const ObjectId& also, const IndexOptions& options) {
+CommitGraph build(const fs::path& path, git::Repository& repository, const git::ObjectId& also,
+                  const IndexOptions& options) {
   const fs::path staging = staging_of(path);
   const Cleanup on_signal([&] { unlink(staging.c_str()); });
   try {
@@ -70,17 +71,17 @@ CommitGraph build(const fs::path& path, Repository& repository, const ObjectId& 
 
 }  // namespace
 
-fs::path Index::location(const fs::path& cache_dir, const Repository& repository) {
+fs::path Index::location(const fs::path& cache_dir, const git::Repository& repository) {
   return fs::absolute(cache_dir) / "index" / fmt::format("{:016x}.sqlite", hash_text(repository.common_dir().string()));
 }
 
-std::shared_ptr<Index> Index::open(const fs::path& path, const Repository& repository) {
+std::shared_ptr<Index> Index::open(const fs::path& path, const git::Repository& repository) {
   auto file = std::make_unique<IndexFile>(path, IndexFile::Mode::kRead);
   CommitGraph graph = read_graph(*file, repository);
   return std::make_shared<Index>(std::move(file), std::move(graph));
 }
 
-std::shared_ptr<Index> Index::update(const fs::path& path, Repository& repository, const ObjectId& also,
+std::shared_ptr<Index> Index::update(const fs::path& path, git::Repository& repository, const git::ObjectId& also,
                                      const IndexOptions& options, bool afresh) {
   const WriterLock lock(path);
   fs::remove(staging_of(path));  // A writer that was killed outright leaves it.
@@ -97,7 +98,7 @@ std::shared_ptr<Index> Index::update(const fs::path& path, Repository& repositor
   return std::make_shared<Index>(std::make_unique<IndexFile>(path, IndexFile::Mode::kRead), std::move(*graph));
 }
 
-std::shared_ptr<Index> Index::in_memory(Repository& repository, const ObjectId& also) {
+std::shared_ptr<Index> Index::in_memory(git::Repository& repository, const git::ObjectId& also) {
   auto file = std::make_unique<IndexFile>("", IndexFile::Mode::kCreate);
   CommitGraph graph =
       add_to_index(*file, repository, {}, tips_with(also), {.stores_deltas = [](std::string_view) { return false; }});
@@ -112,7 +113,7 @@ PathRecord Index::path_record(std::string_view path) {
   return PathRecord::parse(IndexFile::unpack(*row));
 }
 
-std::vector<Change> Index::changes(CommitNumber commit) {
+std::vector<git::Change> Index::changes(CommitNumber commit) {
   std::unique_lock lock(mutex_);
   const std::optional<IndexFile::Packed> row = file_->get_at_most(Table::kChanges, commit);
   lock.unlock();
@@ -151,4 +152,4 @@ std::vector<std::string> Index::delta_records(std::span<const DeltaKey> keys) {
   return records;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::history

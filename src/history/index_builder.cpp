@@ -9,9 +9,9 @@
 
 #include "base/hash.h"
 #include "base/parallel.h"
-#include "history/index_records.h"
+#include "history/index_file.h"
 
-namespace tracevic {
+namespace tracevic::history {
 namespace {
 
 using Table = IndexFile::Table;
@@ -24,7 +24,7 @@ constexpr size_t kChunkBytes = 48U << 10U;
 
 class Builder {
  public:
-  Builder(IndexFile& file, Repository& repository, const CommitGraph& graph, CommitNumber first,
+  Builder(IndexFile& file, git::Repository& repository, const CommitGraph& graph, CommitNumber first,
           const IndexOptions& options)
       : file_(file), repository_(repository), graph_(graph), first_(first), options_(options) {}
 
@@ -96,20 +96,20 @@ class Builder {
   };
 
   ReadCommits read_commits(CommitNumber begin, CommitNumber end) const {
-    std::vector<Comparison> comparisons;
+    std::vector<git::Comparison> comparisons;
     for (CommitNumber commit = begin; commit < end; ++commit)
       comparisons.push_back(graph_.against_first_parent(commit));
     ReadCommits read;
     ByteWriter block;
     CommitNumber block_start = begin;
-    repository_.read_changes(comparisons, [&](size_t i, std::vector<Change> changes) {
+    repository_.read_changes(comparisons, [&](size_t i, std::vector<git::Change> changes) {
       const CommitNumber commit = begin + i;
-      write_changes(block, graph_.parents(commit).size() > 1 ? std::vector<Change>() : changes);
+      write_changes(block, graph_.parents(commit).size() > 1 ? std::vector<git::Change>() : changes);
       if (block.bytes().size() >= kBlockBytes || commit + 1 == end) {
         read.blocks.push_back(
             IndexFile::pack(std::exchange(block_start, commit + 1), std::exchange(block, {}).bytes()));
       }
-      for (Change& change : changes) {
+      for (git::Change& change : changes) {
         read.entries.push_back({commit, std::move(change.path), {change.after, change.executable}});
       }
     });
@@ -167,8 +167,10 @@ class Builder {
 
   /// Indexing a partial clone must not download its whole history.
   void drop_unfetched(std::vector<DeltaKey>& keys) const {
-    const std::vector<ObjectId> unfetched = repository_.unfetched(blobs_of(keys));
-    const auto lacks = [&](const ObjectId& id) { return std::binary_search(unfetched.begin(), unfetched.end(), id); };
+    const std::vector<git::ObjectId> unfetched = repository_.unfetched(blobs_of(keys));
+    const auto lacks = [&](const git::ObjectId& id) {
+      return std::binary_search(unfetched.begin(), unfetched.end(), id);
+    };
     std::erase_if(keys, [&](const DeltaKey& key) { return lacks(key.before) || lacks(key.after); });
   }
 
@@ -177,7 +179,7 @@ class Builder {
   }
 
   IndexFile& file_;
-  Repository& repository_;
+  git::Repository& repository_;
   const CommitGraph& graph_;
   CommitNumber first_;
   const IndexOptions& options_;
@@ -188,7 +190,7 @@ class Builder {
 
 }  // namespace
 
-CommitGraph add_to_index(IndexFile& file, Repository& repository, CommitGraph graph,
+CommitGraph add_to_index(IndexFile& file, git::Repository& repository, CommitGraph graph,
                          const std::vector<std::string>& tips, const IndexOptions& options) {
   const CommitNumber first = graph.size();
   graph.extend(repository, tips);
@@ -202,4 +204,4 @@ CommitGraph add_to_index(IndexFile& file, Repository& repository, CommitGraph gr
   return graph;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::history

@@ -7,7 +7,7 @@
 #include "history/commit_graph.h"
 #include "history/index_file.h"
 
-namespace tracevic {
+namespace tracevic::history {
 
 /// Told how far a long job has come. It is called from one thread at a time.
 using Progress = std::function<void(std::string_view stage, size_t done, size_t total)>;
@@ -20,7 +20,7 @@ struct IndexOptions {
 
 /// Adds to `file`, in one transaction, the commits that `tips` lead to and that `graph` lacks, and returns the graph
 /// with them. `graph` must be the one that `file` holds.
-CommitGraph add_to_index(IndexFile& file, Repository& repository, CommitGraph graph,
+CommitGraph add_to_index(IndexFile& file, git::Repository& repository, CommitGraph graph,
                          const std::vector<std::string>& tips, const IndexOptions& options);
 
-}  // namespace tracevic
+}  // namespace tracevic::history

@@ -11,17 +11,24 @@
 //   chunks      serial number                    the records of some deltas, mostly of one file
 //   places      hash of a DeltaKey               a chunk's number (a plain integer: the chunk confirms it)
 
+struct sqlite3;
+struct sqlite3_stmt;
+
+// The values of the index's tables, but for those that CommitGraph and PathRecord write themselves.
+
 #include <cstdint>
 #include <filesystem>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
-struct sqlite3;
-struct sqlite3_stmt;
+#include "base/bytes.h"
+#include "history/commit_graph.h"
+#include "history/path_record.h"
 
-namespace tracevic {
+namespace tracevic::history {
 
 /// One connection, for one thread at a time. Damage is thrown as DamagedData, any other failure as Error.
 class IndexFile {
@@ -78,4 +85,28 @@ class IndexFile {
   std::map<std::string, sqlite3_stmt*> statements_;
 };
 
-}  // namespace tracevic
+/// Throws DamagedData if the index has another format, or describes the history before a deepening or a replace ref.
+CommitGraph read_graph(IndexFile& file, const git::Repository& repository);
+void write_graph(IndexFile& file, const git::Repository& repository, const CommitGraph& graph);
+
+int64_t path_key(std::string_view path);
+
+/// A block of `changes` is a sequence of these, one for each commit. A merge's list is empty.
+void write_changes(ByteWriter& block, const std::vector<git::Change>& changes);
+std::vector<git::Change> read_changes(std::string_view block, size_t position);
+
+/// A chunk is a sequence of deltas, each the hash of its key and its record.
+void write_delta(ByteWriter& chunk, uint64_t key, std::string_view record);
+
+class Chunk {
+ public:
+  explicit Chunk(std::string stored);
+  std::optional<std::string_view> find(uint64_t key) const;
+  size_t bytes() const { return stored_.size() + 16 * places_.size(); }
+
+ private:
+  std::string stored_;
+  std::vector<std::pair<uint64_t, size_t>> places_;  // Keys, and the offsets of their records.
+};
+
+}  // namespace tracevic::history

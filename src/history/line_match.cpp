@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-namespace tracevic {
+namespace tracevic::history {
 namespace {
 
 using Quality = LineMatch::Quality;
@@ -37,27 +37,28 @@ Run run_of(const Side& side, int hunk) {
 }
 
 /// Whether two lines differ only in their names, as after renaming.
-bool same_shape(std::span<const Token> a, std::span<const Token> b) {
-  return a.size() >= 4 && std::ranges::equal(a, b, [](Token x, Token y) {
-           return x == y || (class_of(x) == TokenClass::kName && class_of(y) == TokenClass::kName);
+bool same_shape(std::span<const lang::Token> a, std::span<const lang::Token> b) {
+  return a.size() >= 4 && std::ranges::equal(a, b, [](lang::Token x, lang::Token y) {
+           return x == y ||
+                  (lang::class_of(x) == lang::TokenClass::kName && lang::class_of(y) == lang::TokenClass::kName);
          });
 }
 
 /// Whether a line holds only a part of a statement, going by its parentheses and its end.
-bool is_partial(const Lines& lines, int line) {
+bool is_partial(const lang::Lines& lines, int line) {
   const std::string_view text = trim(lines.text(line));
   return std::ranges::count(text, '(') != std::ranges::count(text, ')') ||
          text.find_first_of(",=&|+?", text.size() - 1) != std::string_view::npos;
 }
 
-float line_similarity(const Lines& a, int i, const Lines& b, int j) {
+float line_similarity(const lang::Lines& a, int i, const lang::Lines& b, int j) {
   if (a.hash(i) == b.hash(j)) return 1;
   const float shared = similarity(a.tokens(i), b.tokens(j));
   if (same_shape(a.tokens(i), b.tokens(j))) return 0.35F + 0.64F * shared;
   if (shared < 0.25F) return shared;
   // Where a statement is wrapped differently, the shorter line is a piece of it and is judged as such.
-  const float own = total_weight(a.tokens(i));
-  const float other = total_weight(b.tokens(j));
+  const float own = lang::total_weight(a.tokens(i));
+  const float other = lang::total_weight(b.tokens(j));
   const bool is_piece = std::min(own, other) >= 1.5F && (own < other ? is_partial(a, i) : is_partial(b, j));
   return std::min(0.99F,
                   is_piece ? std::max(shared, 0.8F * shared * (own + other) / 2 / std::min(own, other)) : shared);
@@ -175,25 +176,25 @@ class Matcher {
   int rewrapped() const {
     const Run near = home_.around(expected_, kSearchRadius);
     if (near.begin >= near.end) return -1;
-    const std::span<const Token> line = own_.tokens(index_);
-    const std::span<const Token> own = own_.tokens(own_run_.begin, own_run_.end);
-    const std::span<const Token> old = searched_.tokens(near.begin, near.end);
+    const std::span<const lang::Token> line = own_.tokens(index_);
+    const std::span<const lang::Token> own = own_.tokens(own_run_.begin, own_run_.end);
+    const std::span<const lang::Token> old = searched_.tokens(near.begin, near.end);
     for (auto at = old.begin(); (at = std::search(at, old.end(), line.begin(), line.end())) != old.end(); ++at) {
-      const Token* first = &*at;
-      const Token* end = first + line.size();
+      const lang::Token* first = &*at;
+      const lang::Token* end = first + line.size();
       int best = -1;
       float most = 0;
       bool starts_well = first != old.data() && line.data() != own.data() && first[-1] == line.data()[-1];
       bool ends_well =
           end != old.data() + old.size() && &line.back() != &own.back() && *end == line.data()[line.size()];
       for (int other = near.begin; other < near.end; ++other) {
-        const std::span<const Token> tokens = searched_.tokens(other);
-        const Token* from = std::max(first, tokens.data());
-        const Token* to = std::min(end, tokens.data() + tokens.size());
+        const std::span<const lang::Token> tokens = searched_.tokens(other);
+        const lang::Token* from = std::max(first, tokens.data());
+        const lang::Token* to = std::min(end, tokens.data() + tokens.size());
         if (from >= to) continue;
         starts_well |= tokens.data() == first;
         ends_well |= tokens.data() + tokens.size() == end;
-        if (const float weight = total_weight({from, to}); weight > most)
+        if (const float weight = lang::total_weight({from, to}); weight > most)
           std::tie(best, most) = std::pair(other, weight);
       }
       if (starts_well && ends_well) return best;
@@ -215,7 +216,7 @@ class Matcher {
   Quality judge(const LineMatch& match, float context) const {
     const float likeness = match.similarity;
     // What a match tells by itself: "return 0;" is everywhere, and a call with three arguments is not.
-    const float weight = total_weight(own_.tokens(index_)) - (reach_ == Reach::kOtherDelta ? 2.5F : 0);
+    const float weight = lang::total_weight(own_.tokens(index_)) - (reach_ == Reach::kOtherDelta ? 2.5F : 0);
     const float needed_context = reach_ == Reach::kOtherDelta ? 0.5F : 0.35F;
     const bool convincing = match.in_place ? likeness >= 0.55F || (likeness >= 0.3F && context >= 0.5F)
                                            : (likeness == 1 && weight >= 2.5F) || (likeness >= 0.75F && weight >= 5) ||
@@ -226,10 +227,10 @@ class Matcher {
     return convincing || plausible ? Quality::kGuess : Quality::kNone;
   }
 
-  const Lines& own_;
+  const lang::Lines& own_;
   int index_;
   const Side& side_;
-  const Lines& searched_;
+  const lang::Lines& searched_;
   Reach reach_;
   Run own_run_;
   Run home_;      // The searched side's lines in the same hunk.
@@ -238,24 +239,24 @@ class Matcher {
 
 }  // namespace
 
-float similarity(std::span<const Token> a, std::span<const Token> b) {
+float similarity(std::span<const lang::Token> a, std::span<const lang::Token> b) {
   // Only the first 64 tokens of `b` can be claimed, one bit each.
   const size_t claimable = std::min<size_t>(b.size(), 64);
   uint64_t claimed = 0;
   float shared = 0;
-  for (const Token token : a) {
+  for (const lang::Token token : a) {
     for (size_t j = 0; j < claimable; ++j) {
       if (b[j] != token || (claimed >> j & 1U) != 0) continue;
       claimed |= uint64_t{1} << j;
-      shared += token_weight(token);
+      shared += lang::token_weight(token);
       break;
     }
   }
-  return shared > 0 ? 2 * shared / (total_weight(a) + total_weight(b)) : 0;
+  return shared > 0 ? 2 * shared / (lang::total_weight(a) + lang::total_weight(b)) : 0;
 }
 
 LineMatch match_line(const Side& own, int index, const Side& searched, Reach reach) {
   return Matcher(own, index, searched, reach).match();
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::history

@@ -4,10 +4,10 @@
 
 #include "history/delta.h"
 
-namespace tracevic {
+namespace tracevic::history {
 
 /// From 0 to 1: the weight of the tokens that two lines share, against the weight of both.
-float similarity(std::span<const Token> a, std::span<const Token> b);
+float similarity(std::span<const lang::Token> a, std::span<const lang::Token> b);
 
 /// The line on one side of a change that a line on the other side continues.
 struct LineMatch {
@@ -33,4 +33,4 @@ enum class Reach { kSameDelta, kOtherDelta };
 /// Looks in `searched` for the counterpart of line `index` of `own`, judging by its tokens and by its neighbours'.
 LineMatch match_line(const Side& own, int index, const Side& searched, Reach reach);
 
-}  // namespace tracevic
+}  // namespace tracevic::history

@@ -7,12 +7,12 @@
 #include "git/repository.h"
 #include "history/delta.h"
 
-namespace tracevic {
+namespace tracevic::history {
 
 /// One commit that gave a path new content.
 struct PathRevision {
-  ObjectId commit;
-  ObjectId blob;
+  git::ObjectId commit;
+  git::ObjectId blob;
   int64_t time = 0;
   bool is_merge = false;
   std::vector<int> parents;  // The revisions that it was made from; none if the commit created the file.
@@ -27,7 +27,7 @@ struct PathLog {
 };
 
 /// Asks git, which walks the commit graph for this one path.
-PathLog path_log_from_git(Repository& repository, const ObjectId& commit, std::string_view path);
+PathLog path_log_from_git(git::Repository& repository, const git::ObjectId& commit, std::string_view path);
 
 /// Those of `revisions` that `head` leads to, each before its parents, in an order that depends only on the graph.
 /// Repeated parents are dropped. `Item` has `parents`, and `target` gives the index that one of them holds.
@@ -66,8 +66,8 @@ inline PathLog make_path_log(std::vector<PathRevision> revisions, int head) {
 }
 
 /// The delta that tracing needs between a revision and one that it was made from.
-inline DeltaKey delta_key(const ObjectId& before, const ObjectId& after, bool is_merge) {
+inline DeltaKey delta_key(const git::ObjectId& before, const git::ObjectId& after, bool is_merge) {
   return {before, after, !is_merge || !before};
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::history

@@ -6,13 +6,13 @@
 #include "base/bytes.h"
 #include "base/text.h"
 
-namespace tracevic {
+namespace tracevic::history {
 
 PathRecord PathRecord::parse(std::string_view record) {
   ByteReader reader(record);
   PathRecord path;
   for (auto count = reader.value<uint32_t>(); count > 0; --count) {
-    const ObjectId blob = ObjectId::from_raw(reader.text());
+    const git::ObjectId blob = git::ObjectId::from_raw(reader.text());
     path.versions.push_back({blob, reader.value<uint8_t>()});
   }
   path.commits = reader.array<CommitNumber>();
@@ -37,7 +37,7 @@ std::string PathRecord::record() const {
   return writer.bytes();
 }
 
-std::vector<PathRecord> path_records_from_git(Repository& repository, const CommitGraph& graph,
+std::vector<PathRecord> path_records_from_git(git::Repository& repository, const CommitGraph& graph,
                                               const std::vector<std::string>& tips,
                                               std::span<const std::string> paths) {
   const auto limited = [&](std::vector<std::string> arguments) {
@@ -51,16 +51,17 @@ std::vector<PathRecord> path_records_from_git(Repository& repository, const Comm
   const std::string listing = repository.run(limited(std::move(walk)));
   std::vector<CommitNumber> commits;
   for (const std::string_view line : split(listing, '\n')) {
-    if (const std::optional<CommitNumber> commit = graph.find(ObjectId::from_git(line))) commits.push_back(*commit);
+    if (const std::optional<CommitNumber> commit = graph.find(git::ObjectId::from_git(line)))
+      commits.push_back(*commit);
   }
   std::ranges::sort(commits);
 
   std::string requests;
-  for (const CommitNumber commit : commits) requests += changes_request(graph.against_first_parent(commit));
-  GitProcess diff_tree(repository.command(limited(diff_tree_arguments())), requests);
+  for (const CommitNumber commit : commits) requests += git::changes_request(graph.against_first_parent(commit));
+  git::GitProcess diff_tree(repository.command(limited(git::diff_tree_arguments())), requests);
   std::vector<PathRecord> records(paths.size());
   for (const CommitNumber commit : commits) {
-    for (const Change& change : read_changes_reply(diff_tree)) {
+    for (const git::Change& change : git::read_changes_reply(diff_tree)) {
       const auto path = std::ranges::find(paths, change.path);
       if (path == paths.end()) continue;
       PathRecord& record = records[path - paths.begin()];
@@ -129,14 +130,14 @@ std::vector<int> PathTimeline::parents_of(int entry) const {
   return parents;
 }
 
-ObjectId PathTimeline::blob_of(int entry) const {
+git::ObjectId PathTimeline::blob_of(int entry) const {
   const int32_t version = record_.version_after[entry];
-  return version == PathRecord::kAbsent ? ObjectId() : record_.versions[version].blob;
+  return version == PathRecord::kAbsent ? git::ObjectId() : record_.versions[version].blob;
 }
 
-ObjectId PathTimeline::blob_in(CommitNumber commit) const {
+git::ObjectId PathTimeline::blob_in(CommitNumber commit) const {
   const int source = source_in(commit);
-  return source == kNone ? ObjectId() : blob_of(source);
+  return source == kNone ? git::ObjectId() : blob_of(source);
 }
 
 PathLog PathTimeline::log(CommitNumber commit) const {
@@ -167,4 +168,4 @@ std::vector<DeltaKey> PathTimeline::delta_keys(CommitNumber first) const {
   return keys;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::history

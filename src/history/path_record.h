@@ -6,13 +6,13 @@
 #include "history/commit_graph.h"
 #include "history/path_log.h"
 
-namespace tracevic {
+namespace tracevic::history {
 
 /// What the index knows of one path: every commit in which it differs from the commit's first parent.
 struct PathRecord {
   static constexpr int32_t kAbsent = -1;
   struct Version {
-    ObjectId blob;
+    git::ObjectId blob;
     uint8_t executable = 0;
   };
 
@@ -25,7 +25,7 @@ struct PathRecord {
 };
 
 /// Asks git for the records of these paths, as far as `tips` lead. `graph` must hold those commits.
-std::vector<PathRecord> path_records_from_git(Repository& repository, const CommitGraph& graph,
+std::vector<PathRecord> path_records_from_git(git::Repository& repository, const CommitGraph& graph,
                                               const std::vector<std::string>& tips, std::span<const std::string> paths);
 
 /// Answers from a PathRecord what git would find by walking the commit graph. An *entry* is an index into the
@@ -35,7 +35,7 @@ class PathTimeline {
   PathTimeline(const CommitGraph& graph, const PathRecord& record);
 
   /// Empty if the commit has no such file.
-  ObjectId blob_in(CommitNumber commit) const;
+  git::ObjectId blob_in(CommitNumber commit) const;
   PathLog log(CommitNumber commit) const;
   /// The deltas that tracing needs for the commits from `first` on, newest first.
   std::vector<DeltaKey> delta_keys(CommitNumber first) const;
@@ -46,7 +46,7 @@ class PathTimeline {
   /// The entry that gave the path the content that it has in `commit`; kNone if it has none.
   int source_in(CommitNumber commit) const;
   std::vector<int> parents_of(int entry) const;
-  ObjectId blob_of(int entry) const;
+  git::ObjectId blob_of(int entry) const;
 
   const CommitGraph& graph_;
   const PathRecord& record_;
@@ -56,4 +56,4 @@ class PathTimeline {
   std::vector<int> sources_;  // For each entry: itself, or for a merge the entry that it passes on.
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::history

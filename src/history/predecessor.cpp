@@ -6,7 +6,7 @@
 #include "base/keep_best.h"
 #include "git/path.h"
 
-namespace tracevic {
+namespace tracevic::history {
 namespace {
 
 constexpr size_t kMostDonors = 12;
@@ -19,14 +19,14 @@ constexpr float kLeastMoved = 0.4F;
 constexpr float kLeastCopied = 0.6F;
 
 /// The share of `text`, by the weight of its code, whose lines `source` has too.
-float share_found(const Lines& text, const Lines& source) {
+float share_found(const lang::Lines& text, const lang::Lines& source) {
   std::vector<uint32_t> hashes(source.size());
   for (int line = 0; line < source.size(); ++line) hashes[line] = source.hash(line);
   std::ranges::sort(hashes);
   float found = 0;
   float total = 0;
   for (int line = 0; line < text.size(); ++line) {
-    const float weight = text.is_code(line) ? total_weight(text.tokens(line)) : 0;
+    const float weight = text.is_code(line) ? lang::total_weight(text.tokens(line)) : 0;
     total += weight;
     if (weight > 0 && std::ranges::binary_search(hashes, text.hash(line))) found += weight;
   }
@@ -35,33 +35,34 @@ float share_found(const Lines& text, const Lines& source) {
 
 /// The files of `parent` that a new file is most likely a copy of: those beside it, or if its folder is new, those in
 /// the folder above and in its siblings.
-std::vector<Predecessor> likely_originals(Repository& repository, const ObjectId& parent, std::string_view path) {
-  std::vector<std::string> folders{std::string(folder_of(path))};
+std::vector<Predecessor> likely_originals(git::Repository& repository, const git::ObjectId& parent,
+                                          std::string_view path) {
+  std::vector<std::string> folders{std::string(git::folder_of(path))};
   if (!repository.folder(parent, folders.front())) {
-    const std::string_view above = folder_of(folder_of(path));
-    const std::shared_ptr<const Tree> tree = repository.folder(parent, above);
+    const std::string_view above = git::folder_of(git::folder_of(path));
+    const std::shared_ptr<const git::Tree> tree = repository.folder(parent, above);
     if (!tree) return {};
     folders.clear();
-    for (const TreeEntry& entry : tree->entries) {
-      if (entry.is_folder) folders.push_back(join_path(above, entry.name));
+    for (const git::TreeEntry& entry : tree->entries) {
+      if (entry.is_folder) folders.push_back(git::join_path(above, entry.name));
     }
     keep_best(folders, kMostSiblingFolders,
-              [&](const std::string& folder) { return path_affinity(folder, folder_of(path)); });
+              [&](const std::string& folder) { return git::path_affinity(folder, git::folder_of(path)); });
     folders.emplace_back(above);
   }
   std::vector<Predecessor> files;
   for (const std::string& folder : folders) {
-    for (const std::shared_ptr<const Tree> tree = repository.folder(parent, folder);
-         const TreeEntry& entry : tree->entries) {
-      if (entry.is_folder || extension_of(entry.name) != extension_of(path)) continue;
-      files.push_back({join_path(folder, entry.name), entry.id, true});
+    for (const std::shared_ptr<const git::Tree> tree = repository.folder(parent, folder);
+         const git::TreeEntry& entry : tree->entries) {
+      if (entry.is_folder || git::extension_of(entry.name) != git::extension_of(path)) continue;
+      files.push_back({git::join_path(folder, entry.name), entry.id, true});
     }
   }
   return files;
 }
 
 /// The one of `files` whose `lines` account for most of `text`, if that is at least `least`.
-Predecessor best_source(const Lines& text, std::span<const Predecessor> files, std::span<const DeltaPtr> deltas,
+Predecessor best_source(const lang::Lines& text, std::span<const Predecessor> files, std::span<const DeltaPtr> deltas,
                         const Side& (Delta::*lines)() const, float least) {
   Predecessor best;
   for (size_t i = 0; i < files.size(); ++i) {
@@ -73,22 +74,23 @@ Predecessor best_source(const Lines& text, std::span<const Predecessor> files, s
   return best;
 }
 
-Predecessor search(History& history, const Commit& commit, const ObjectId& parent, std::string_view path,
-                   const ObjectId& blob) {
-  const ChangesPtr changes = history.changes(commit, parent);
+}  // namespace
+
+Predecessor find_predecessor(History& history, const Changes& changes, const git::ObjectId& parent,
+                             std::string_view path, const git::ObjectId& blob) {
   std::vector<Predecessor> files;
-  for (const Change& change : changes->files) {
+  for (const git::Change& change : changes.files) {
     if (change.before == blob && change.path != path) files.push_back({change.path, blob, false});
   }
   const auto affinity = [&](const Predecessor& file) {
-    return path_affinity(file.path, path) + (file.blob == blob ? 9 : 0);
+    return git::path_affinity(file.path, path) + (file.blob == blob ? 9 : 0);
   };
   keep_best(files, 1, affinity);
   if (!files.empty()) return files.front();
 
   const DeltaPtr creation = history.delta({{}, blob});
   std::vector<DeltaKey> keys;
-  for (const Change* change : likely_donors(history, *changes, path, kMostDonors)) {
+  for (const git::Change* change : likely_donors(history, changes, path, kMostDonors)) {
     files.push_back({change->path, change->before, false});
     keys.push_back({change->before, change->after});
   }
@@ -102,39 +104,39 @@ Predecessor search(History& history, const Commit& commit, const ObjectId& paren
   return best_source(creation->added().lines, files, history.deltas(keys), &Delta::added, kLeastCopied);
 }
 
-}  // namespace
-
-std::vector<const Change*> likely_donors(History& history, const Changes& changes, std::string_view path, size_t most) {
+std::vector<const git::Change*> likely_donors(History& history, const Changes& changes, std::string_view path,
+                                              size_t most) {
   // Code moves between sources and headers, and otherwise stays in its kind of file.
   const auto family = [&](std::string_view file) {
-    return history.shared().is_source(file) ? "source" : extension_of(file);
+    return history.shared().is_source(file) ? "source" : git::extension_of(file);
   };
-  std::vector<const Change*> donors;
-  for (const Change& change : changes.files) {
+  std::vector<const git::Change*> donors;
+  for (const git::Change& change : changes.files) {
     if (!change.before || change.path == path) continue;
-    if (family(change.path) == family(path) || (!change.after && stem_of(change.path) == stem_of(path)))
+    if (family(change.path) == family(path) || (!change.after && git::stem_of(change.path) == git::stem_of(path)))
       donors.push_back(&change);
   }
-  keep_best(donors, most,
-            [&](const Change* change) { return path_affinity(change->path, path) + (change->after ? 0 : 1); });
+  keep_best(donors, most, [&](const git::Change* change) {
+    return git::path_affinity(change->path, path) + (change->after ? 0 : 1);
+  });
   return donors;
 }
 
-std::vector<const Change*> likely_heirs(const Changes& changes, const Change& source, size_t most) {
-  std::vector<const Change*> heirs;
-  for (const Change& change : changes.files) {
+std::vector<const git::Change*> likely_heirs(const Changes& changes, const git::Change& source, size_t most) {
+  std::vector<const git::Change*> heirs;
+  for (const git::Change& change : changes.files) {
     if (change.after && change.path != source.path) heirs.push_back(&change);
   }
-  keep_best(heirs, most, [&](const Change* change) {
-    const bool is_same_file = change->after == source.before || name_of(change->path) == name_of(source.path);
-    return path_affinity(change->path, source.path) + (change->before ? 0 : 1) + (is_same_file ? kSameFile : 0);
+  keep_best(heirs, most, [&](const git::Change* change) {
+    const bool is_same_file = change->after == source.before || git::name_of(change->path) == git::name_of(source.path);
+    return git::path_affinity(change->path, source.path) + (change->before ? 0 : 1) + (is_same_file ? kSameFile : 0);
   });
   return heirs;
 }
 
-std::string find_successor(History& history, const Commit& commit, const Change& deletion) {
+std::string find_successor(History& history, const git::Commit& commit, const git::Change& deletion) {
   const ChangesPtr changes = history.changes(commit);
-  for (const Change* heir : likely_heirs(*changes, deletion, kMostHeirs)) {
+  for (const git::Change* heir : likely_heirs(*changes, deletion, kMostHeirs)) {
     if (heir->before) continue;
     if (find_predecessor(history, commit, commit.first_parent(), heir->path, heir->after)->path == deletion.path)
       return heir->path;
@@ -142,10 +144,12 @@ std::string find_successor(History& history, const Commit& commit, const Change&
   return {};
 }
 
-std::shared_ptr<const Predecessor> find_predecessor(History& history, const Commit& commit, const ObjectId& parent,
-                                                    std::string_view path, const ObjectId& blob) {
+std::shared_ptr<const Predecessor> find_predecessor(History& history, const git::Commit& commit,
+                                                    const git::ObjectId& parent, std::string_view path,
+                                                    const git::ObjectId& blob) {
   const uint64_t key = hash_mix(hash_mix(hash_text(path), commit.id.hash()), parent.hash());
-  return history.predecessors().get(key, [&] { return search(history, commit, parent, path, blob); });
+  return history.predecessors().get(
+      key, [&] { return find_predecessor(history, *history.changes(commit, parent), parent, path, blob); });
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::history

@@ -2,19 +2,25 @@
 
 #include "history/history.h"
 
-namespace tracevic {
+namespace tracevic::history {
 
 /// The file in `parent` that `commit` renamed, split or copied to make the new file at `path`, which holds `blob`.
-std::shared_ptr<const Predecessor> find_predecessor(History& history, const Commit& commit, const ObjectId& parent,
-                                                    std::string_view path, const ObjectId& blob);
+std::shared_ptr<const Predecessor> find_predecessor(History& history, const git::Commit& commit,
+                                                    const git::ObjectId& parent, std::string_view path,
+                                                    const git::ObjectId& blob);
+
+/// The same for any changes to `parent`, without a cache.
+Predecessor find_predecessor(History& history, const Changes& changes, const git::ObjectId& parent,
+                             std::string_view path, const git::ObjectId& blob);
 
 /// Up to `most` of the other files that `changes` took lines out of, those named most like `path` first.
-std::vector<const Change*> likely_donors(History& history, const Changes& changes, std::string_view path, size_t most);
+std::vector<const git::Change*> likely_donors(History& history, const Changes& changes, std::string_view path,
+                                              size_t most);
 
 /// The other files of a commit that code from `source` is most likely to have moved to.
-std::vector<const Change*> likely_heirs(const Changes& changes, const Change& source, size_t most);
+std::vector<const git::Change*> likely_heirs(const Changes& changes, const git::Change& source, size_t most);
 
 /// The new name of a file that `commit` deletes; empty if it has none.
-std::string find_successor(History& history, const Commit& commit, const Change& deletion);
+std::string find_successor(History& history, const git::Commit& commit, const git::Change& deletion);
 
-}  // namespace tracevic
+}  // namespace tracevic::history

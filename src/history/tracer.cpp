@@ -6,7 +6,7 @@
 #include "base/parallel.h"
 #include "history/predecessor.h"
 
-namespace tracevic {
+namespace tracevic::history {
 namespace {
 
 using Quality = LineMatch::Quality;
@@ -17,7 +17,7 @@ constexpr int kRestoreReach = 40;
 constexpr float kLeastConfidence = 0.1F;
 
 void note_neighbours(const LinePlace& place, const Delta& delta, int next_hunk, int most, Chain& chain) {
-  const std::vector<Hunk>& hunks = delta.hunks();
+  const std::vector<git::Hunk>& hunks = delta.hunks();
   for (const int hunk : {next_hunk - 1, next_hunk}) {
     if (hunk < 0 || hunk >= hunks.size()) continue;
     const int distance = hunk < next_hunk ? place.line - hunks[hunk].new_end() : hunks[hunk].new_start - place.line - 1;
@@ -58,7 +58,7 @@ std::string_view name_of(StepKind kind) {
   return kNames[static_cast<size_t>(kind)];
 }
 
-std::vector<const FileHistory*> Tracer::open(const std::vector<std::pair<ObjectId, std::string>>& files) {
+std::vector<const FileHistory*> Tracer::open(const std::vector<std::pair<git::ObjectId, std::string>>& files) {
   std::vector<FileHistoryPtr> loaded(files.size());
   parallel_for(files.size(), [&](size_t i) {
     if (!opened_.contains(files[i])) loaded[i] = load_file_history(history_, files[i].first, files[i].second);
@@ -72,7 +72,7 @@ std::vector<const FileHistory*> Tracer::open(const std::vector<std::pair<ObjectI
   return histories;
 }
 
-const FileHistory* Tracer::follow(const ObjectId& commit, const std::string& path, const TraceOptions& options) {
+const FileHistory* Tracer::follow(const git::ObjectId& commit, const std::string& path, const TraceOptions& options) {
   if (!opened_.contains({commit, path}) && (!options.opens_files || followed_++ >= kMostOpenedFiles)) return nullptr;
   const FileHistory* file = open({{commit, path}}).front();
   return file->revisions.empty() ? nullptr : file;
@@ -126,9 +126,9 @@ bool Tracer::pass_untouched(LinePlace& place, LineText text, Chain& chain, float
 
 /// A merge can bring a line in from a branch on which the file still has its old name.
 std::optional<LinePlace> Tracer::in_renamed_parent(const LinePlace& place, const TraceOptions& options) {
-  const CommitPtr merge = history_.repository().commit(place.at().commit);
+  const git::CommitPtr merge = history_.repository().commit(place.at().commit);
   if (merge->parents.size() == place.at().parents.size()) return std::nullopt;
-  for (const ObjectId& parent : merge->parents) {
+  for (const git::ObjectId& parent : merge->parents) {
     if (history_.repository().file(parent, place.path())) continue;
     const auto earlier = find_predecessor(history_, *merge, parent, place.path(), place.at().blob);
     if (earlier->path.empty()) continue;
@@ -182,7 +182,7 @@ const std::vector<Tracer::Donor>& Tracer::donors_of(const LinePlace& place) {
   if (!is_new || place.at().is_merge) return donors->second;
   const ChangesPtr changes = history_.changes(*history_.repository().commit(place.at().commit));
   std::vector<DeltaKey> keys;
-  for (const Change* change : likely_donors(history_, *changes, place.path(), kMostDonors)) {
+  for (const git::Change* change : likely_donors(history_, *changes, place.path(), kMostDonors)) {
     keys.push_back({change->before, change->after});
     donors->second.push_back({change->path});
   }
@@ -234,4 +234,4 @@ std::optional<Tracer::Source> Tracer::find_in_removals(Step& step, int index) {
   return std::nullopt;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::history

@@ -6,7 +6,7 @@
 #include "history/chain.h"
 #include "history/line_match.h"
 
-namespace tracevic {
+namespace tracevic::history {
 
 struct TraceOptions {
   /// Whether the line is worth loading other files for. If not, it still follows a move that an earlier line found.
@@ -25,7 +25,7 @@ class Tracer {
   explicit Tracer(History& history) : history_(history) {}
 
   /// Loads the histories of these paths in their commits, in parallel. One with no revisions names no file.
-  std::vector<const FileHistory*> open(const std::vector<std::pair<ObjectId, std::string>>& files);
+  std::vector<const FileHistory*> open(const std::vector<std::pair<git::ObjectId, std::string>>& files);
   /// `text` is the line's text at `start`.
   Chain trace(LinePlace start, LineText text, const TraceOptions& options = {});
 
@@ -53,14 +53,14 @@ class Tracer {
   std::optional<Source> find_in_donors(Step& step, int index, const LineMatch& to_beat, const TraceOptions& options);
   std::optional<Source> find_in_removals(Step& step, int index);
   const Delta& with_text(const LinePlace& place, const Revision::Parent& parent);
-  const FileHistory* follow(const ObjectId& commit, const std::string& path, const TraceOptions& options);
+  const FileHistory* follow(const git::ObjectId& commit, const std::string& path, const TraceOptions& options);
 
   History& history_;
   std::vector<FileHistoryPtr> files_;
-  std::map<std::pair<ObjectId, std::string>, const FileHistory*> opened_;
+  std::map<std::pair<git::ObjectId, std::string>, const FileHistory*> opened_;
   size_t followed_ = 0;
   std::map<const Revision*, std::vector<Donor>> donors_;
   std::map<const Revision::Parent*, DeltaPtr> merge_deltas_;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::history

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string_view>
 
-namespace tracevic {
+namespace tracevic::history {
 
 enum class Counter { kGitWalks, kIndexWalks, kDiffs, kStoredDeltas, kIndexedCommits, kParses, kUnindexedRepositories };
 constexpr std::array<std::string_view, 7> kCounterNames{
@@ -43,4 +43,4 @@ class Work {
   std::array<std::atomic<uint64_t>, kStageNames.size()> nanoseconds_{};
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::history

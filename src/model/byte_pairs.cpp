@@ -9,7 +9,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 // No merge crosses the edge of a word: an English contraction; a run of letters, of digits or of other signs, each
@@ -105,4 +105,4 @@ void BytePairs::encode_word(std::string_view word, Index& tokens) const {
   }
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -9,7 +9,7 @@
 
 struct pcre2_real_code_8;
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// RoBERTa's byte-level byte-pair encoding. Thread-safe.
 class BytePairs {
@@ -36,4 +36,4 @@ class BytePairs {
   int end_;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -8,13 +8,13 @@
 
 #include "base/error.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 Fields Calibration::fields() {
   return {{"temperature", &temperature, 1e-4}, {"none_bias", &none_bias}, {"features", &features}, {"shifts", &shifts}};
 }
 
-void Calibration::check(const FeatureNames& names) const {
+void Calibration::check(const evidence::FeatureNames& names) const {
   if (features.size() != shifts.size()) throw Misuse("a calibration needs one shift for each feature");
   for (const std::string& feature : features) {
     if (std::ranges::count(names.candidate, feature) == 0) {
@@ -23,12 +23,13 @@ void Calibration::check(const FeatureNames& names) const {
   }
 }
 
-Matrix Calibration::feature_values(const FeatureNames& names, const Input& input, const Index& candidates) const {
+Matrix Calibration::feature_values(const evidence::FeatureNames& names, const Input& input,
+                                   const Index& candidates) const {
   Matrix values = Matrix::filled(static_cast<int>(candidates.size()) + 1, static_cast<int>(features.size()), 0);
   for (int i = 0; i < features.size(); ++i) {
     const auto column = std::ranges::find(names.candidate, features[i]) - names.candidate.begin();
     for (int row = 0; row < candidates.size(); ++row) {
-      values.row(row)[i] = input.features[kCandidatePart].row(candidates[row])[column] * kFeatureStep;
+      values.row(row)[i] = input.features[kCandidatePart].row(candidates[row])[column] * evidence::kFeatureStep;
     }
   }
   return values;
@@ -55,4 +56,4 @@ std::vector<double> log_softmax(std::vector<double> logits) {
   return logits;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -4,11 +4,11 @@
 #include <string>
 #include <vector>
 
-#include "graph/sample.h"
+#include "evidence/sample.h"
 #include "model/fields.h"
 #include "model/input.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// Turns the network's logits into probabilities for one kind of fix. Every logit is divided by the temperature; then
 /// a candidate gains a weighted sum of a few of its features, and "none" gains its bias.
@@ -21,10 +21,10 @@ struct Calibration {
   Fields fields();
 
   /// Throws Misuse unless each feature has a shift and is one of the model's candidate features.
-  void check(const FeatureNames& names) const;
+  void check(const evidence::FeatureNames& names) const;
 
   /// The values of `features`, a row for each choice. That of "none" is zeros.
-  Matrix feature_values(const FeatureNames& names, const Input& input, const Index& candidates) const;
+  Matrix feature_values(const evidence::FeatureNames& names, const Input& input, const Index& candidates) const;
 
   /// One logit, row of `values` and result for each choice: the candidates, then "none".
   std::vector<float> probabilities(std::span<const float> logits, const Matrix& values) const;
@@ -33,4 +33,4 @@ struct Calibration {
 /// The logarithms of the softmax.
 std::vector<double> log_softmax(std::vector<double> logits);
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -4,7 +4,7 @@
 
 #include "model/positions.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 // Keeps logarithms and quotients of scores finite.
@@ -133,4 +133,4 @@ CommitBatch pack_commits(const NetworkConfig& config, const Scaling& scaling, In
   return batch;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -2,7 +2,7 @@
 
 #include "model/scaling.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// What the first stage hands to the second for one sample.
 struct RankedLines {
@@ -41,4 +41,4 @@ inline float sigmoid(float logit) {
   return 1 / (1 + std::exp(-logit));
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 constexpr int kWidest = 16384;
@@ -72,4 +72,4 @@ void NetworkConfig::check() const {
   }
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

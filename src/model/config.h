@@ -5,7 +5,7 @@
 
 #include "model/fields.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// The shape of a network and what it is shown. A model file stores it; models/default.toml explains each key.
 struct NetworkConfig {
@@ -49,4 +49,4 @@ struct NetworkConfig {
   void check() const;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::model

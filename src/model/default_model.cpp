@@ -14,10 +14,10 @@ asm(".pushsection .rodata\n"
 
 extern "C" [[gnu::visibility("hidden")]] const char tracevic_model_start[], tracevic_model_end[];
 
-namespace tracevic {
+namespace tracevic::model {
 
 std::string_view default_model_bytes() {
   return {tracevic_model_start, tracevic_model_end};
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

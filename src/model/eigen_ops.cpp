@@ -3,7 +3,7 @@
 #include <Eigen/Core>
 #include <algorithm>
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 using Array = Eigen::Array<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
@@ -132,4 +132,4 @@ Matrix EigenOps::attention(const Matrix& query, const Matrix& key, const Matrix&
   return result;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

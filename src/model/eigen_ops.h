@@ -3,7 +3,7 @@
 #include "model/kernels.h"
 #include "model/ops.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// The back end for inference; ops.h describes the operations. It holds no state of its own.
 class EigenOps {
@@ -38,4 +38,4 @@ class EigenOps {
   const Kernels& kernels_;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 using Json = nlohmann::json;
@@ -57,4 +57,4 @@ void fields_from_json(const Fields& fields, std::string_view json) {
   }
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -6,7 +6,7 @@
 #include <variant>
 #include <vector>
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// A named member of a struct. One list of these serves to read, check and store the struct.
 struct Field {
@@ -24,4 +24,4 @@ std::string fields_to_json(const Fields& fields);
 /// Sets the fields that the JSON object names. Throws Misuse for an unknown key or a value of the wrong type or range.
 void fields_from_json(const Fields& fields, std::string_view json);
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -6,7 +6,7 @@
 #include "base/bytes.h"
 #include "base/compress.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 // The lowest level at which zstd prices a match against literals, which matters for columns of few distinct values.
@@ -15,14 +15,14 @@ constexpr int kLevel = 16;
 // One stream for each feature follows these.
 enum Stream : uint8_t { kLabels, kCounts, kTexts, kTwins, kSteps, kOwners, kEdges, kPositions, kLinks, kFirstFeature };
 
-PerPart<size_t> first_streams(const FeatureNames& names) {
+PerPart<size_t> first_streams(const evidence::FeatureNames& names) {
   PerPart<size_t> first{kFirstFeature};
   for (size_t part = 1; part < first.size(); ++part)
     first[part] = first[part - 1] + (names.*kPartFeatures[part - 1]).size();
   return first;
 }
 
-size_t stream_count(const FeatureNames& names) {
+size_t stream_count(const evidence::FeatureNames& names) {
   return first_streams(names).back() + (names.*kPartFeatures.back()).size();
 }
 
@@ -49,15 +49,15 @@ struct Writer {
     }
     streams[stream] += '\0';
   }
-  void features(Part part, const Features& values, const Features* base = nullptr) {
+  void features(Part part, const evidence::Features& values, const evidence::Features* base = nullptr) {
     for (size_t i = 0; i < values.size(); ++i) {
       streams[first[part] + i] += static_cast<char>(feature_steps(values[i]) - (base ? feature_steps((*base)[i]) : 0));
     }
   }
   /// The last of the `earlier` nodes that has this node's text, if any.
-  const Node* twin(const Node& node, const std::vector<const Node*>& earlier) {
+  const evidence::Node* twin(const evidence::Node& node, const std::vector<const evidence::Node*>& earlier) {
     int& last = last_with_text.try_emplace(node.text, -1).first->second;
-    const Node* found = last < 0 ? nullptr : earlier[last];
+    const evidence::Node* found = last < 0 ? nullptr : earlier[last];
     number(kTwins, found ? earlier.size() - last : 0);
     last = static_cast<int>(earlier.size());
     if (!found) text(kTexts, node.text);
@@ -67,7 +67,7 @@ struct Writer {
 
 struct Reader {
   std::vector<ByteReader> streams;
-  const FeatureNames& names;
+  const evidence::FeatureNames& names;
   PerPart<size_t> first = first_streams(names);
 
   uint64_t difference(Stream stream) {
@@ -94,34 +94,34 @@ struct Reader {
       value += letter == '\1' ? streams[stream].value<char>() : letter;
     }
   }
-  void features(Part part, Features& values, const Features* base = nullptr) {
+  void features(Part part, evidence::Features& values, const evidence::Features* base = nullptr) {
     values.resize((names.*kPartFeatures[part]).size());
     for (size_t i = 0; i < values.size(); ++i) {
       const int steps = streams[first[part] + i].value<int8_t>() + (base ? feature_steps((*base)[i]) : 0);
-      values[i] = static_cast<int8_t>(steps) * kFeatureStep;
+      values[i] = static_cast<int8_t>(steps) * evidence::kFeatureStep;
     }
   }
-  const Node* twin(Node& node, const std::vector<const Node*>& earlier) {
+  const evidence::Node* twin(evidence::Node& node, const std::vector<const evidence::Node*>& earlier) {
     const uint64_t distance = difference(kTwins);
     if (distance > earlier.size()) throw DamagedData("a node in a graph file refers to one that is not there");
     if (distance == 0) {
       text(kTexts, node.text);
       return nullptr;
     }
-    const Node* found = earlier[earlier.size() - distance];
+    const evidence::Node* found = earlier[earlier.size() - distance];
     node.text = found->text;
     return found;
   }
 };
 
-void transfer_line(auto& codec, auto& line, std::vector<const Node*>& earlier) {
+void transfer_line(auto& codec, auto& line, std::vector<const evidence::Node*>& earlier) {
   codec.number(kCounts, line.from_paper);
   codec.features(kLinePart, line.features);
   codec.count(line.nodes);
-  const Node start;
-  const Node* before = &start;
+  const evidence::Node start;
+  const evidence::Node* before = &start;
   for (auto& node : line.nodes) {
-    const Node* twin = codec.twin(node, earlier);
+    const evidence::Node* twin = codec.twin(node, earlier);
     codec.features(kNodePart, node.features, twin ? &twin->features : nullptr);
     codec.number(kSteps, node.position, before->position);
     codec.number(kSteps, node.corresponds);
@@ -148,7 +148,7 @@ void transfer(auto& codec, auto& example) {
   auto& sample = example.sample;
   codec.features(kFixPart, sample.features);
   codec.count(sample.lines);
-  std::vector<const Node*> earlier;
+  std::vector<const evidence::Node*> earlier;
   for (auto& line : sample.lines) transfer_line(codec, line, earlier);
   codec.count(sample.candidates);
   int position = 0;
@@ -168,7 +168,7 @@ void transfer(auto& codec, auto& example) {
 
 }  // namespace
 
-GraphBlock::GraphBlock(const FeatureNames& names)
+GraphBlock::GraphBlock(const evidence::FeatureNames& names)
     : first_streams_(first_streams(names)), streams_(stream_count(names)) {}
 
 void GraphBlock::add(const Example& example) {
@@ -184,7 +184,7 @@ std::string GraphBlock::compressed() const {
   return block.bytes();
 }
 
-std::vector<Example> GraphBlock::read(std::string_view compressed, const FeatureNames& names) {
+std::vector<Example> GraphBlock::read(std::string_view compressed, const evidence::FeatureNames& names) {
   ByteReader block(compressed);
   const auto size = block.value<uint32_t>();
   std::vector<std::string> streams(stream_count(names));
@@ -201,4 +201,4 @@ std::vector<Example> GraphBlock::read(std::string_view compressed, const Feature
   return examples;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

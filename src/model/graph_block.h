@@ -7,7 +7,7 @@
 #include "model/example.h"
 #include "model/parts.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// Many examples, stored so that they compress well. Like values go together: each feature is a stream of one byte a
 /// row, and each kind of index is a stream of variable-length numbers. Every stream is its own zstd frame, and so has
@@ -17,13 +17,13 @@ namespace tracevic {
 /// The bytes are a u32 count of examples, then each frame behind its u32 size.
 class GraphBlock {
  public:
-  explicit GraphBlock(const FeatureNames& names);
+  explicit GraphBlock(const evidence::FeatureNames& names);
 
   void add(const Example& example);
   size_t size() const { return size_; }
   std::string compressed() const;
 
-  static std::vector<Example> read(std::string_view compressed, const FeatureNames& names);
+  static std::vector<Example> read(std::string_view compressed, const evidence::FeatureNames& names);
 
  private:
   PerPart<size_t> first_streams_;
@@ -31,4 +31,4 @@ class GraphBlock {
   uint32_t size_ = 0;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -6,7 +6,7 @@
 
 #include "base/hash.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 constexpr std::string_view kMagic = "TVGRAPHS";
@@ -16,7 +16,7 @@ constexpr const char* kHint = "write it again with `tracevic extract`";
 
 }  // namespace
 
-GraphFileWriter::GraphFileWriter(const std::filesystem::path& path, FeatureNames names)
+GraphFileWriter::GraphFileWriter(const std::filesystem::path& path, evidence::FeatureNames names)
     : file_(path), names_(std::move(names)), block_(names_) {
   ByteWriter version;
   version.value(kVersion);
@@ -96,4 +96,4 @@ std::optional<Example> GraphFileReader::next() {
   return example;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -18,12 +18,12 @@
 #include "model/example.h"
 #include "model/graph_block.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// For one thread at a time. The file appears on `commit`, whole.
 class GraphFileWriter {
  public:
-  GraphFileWriter(const std::filesystem::path& path, FeatureNames names);
+  GraphFileWriter(const std::filesystem::path& path, evidence::FeatureNames names);
 
   /// Throws Error if the example contradicts itself or the feature names.
   void add(const Example& example);
@@ -34,7 +34,7 @@ class GraphFileWriter {
   void write_block();
 
   AtomicFile file_;
-  FeatureNames names_;
+  evidence::FeatureNames names_;
   GraphBlock block_;
   uint64_t hash_ = 0;
 };
@@ -44,7 +44,7 @@ class GraphFileReader {
   /// Checks the whole file. Throws DamagedData if it is cut short or altered, and Error if it is of another version.
   explicit GraphFileReader(const std::filesystem::path& path);
 
-  const FeatureNames& names() const { return names_; }
+  const evidence::FeatureNames& names() const { return names_; }
 
   /// A hash of the file's content.
   uint64_t checksum() const { return hash_; }
@@ -55,11 +55,11 @@ class GraphFileReader {
  private:
   void read_records(ByteReader reader);
 
-  FeatureNames names_;
+  evidence::FeatureNames names_;
   std::vector<std::string> blocks_;
   size_t next_block_ = 0;
   std::vector<Example> pending_;  // What is left of the current block, last first.
   uint64_t hash_ = 0;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::model

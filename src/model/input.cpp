@@ -10,7 +10,7 @@
 #include "model/model_file.h"
 #include "model/sub_tokens.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 constexpr int kLeftOut = -1;
@@ -32,12 +32,13 @@ Index find_columns(const std::vector<std::string>& needed, const std::vector<std
 }
 
 /// For each line, the newest candidate in its chain.
-Index first_steps(const Sample& sample) {
-  Index first(sample.lines.size(), kNoCandidate);
+Index first_steps(const evidence::Sample& sample) {
+  Index first(sample.lines.size(), evidence::kNoCandidate);
   for (int index = 0; index < sample.candidates.size(); ++index) {
-    for (const Link& link : sample.candidates[index].links) {
+    for (const evidence::Link& link : sample.candidates[index].links) {
       int& step = first[link.line];
-      if (step == kNoCandidate || sample.candidates[index].position < sample.candidates[step].position) step = index;
+      if (step == evidence::kNoCandidate || sample.candidates[index].position < sample.candidates[step].position)
+        step = index;
     }
   }
   return first;
@@ -46,7 +47,7 @@ Index first_steps(const Sample& sample) {
 }  // namespace
 
 struct InputReader::Draft {
-  const Sample& sample;
+  const evidence::Sample& sample;
   Index first_steps;
   Input input;
   Index lines, candidates;  // From the sample's indices to the input's, or kLeftOut.
@@ -60,7 +61,7 @@ struct InputReader::Draft {
   }
 };
 
-InputReader::InputReader(const ModelFile& model, FeatureNames offered)
+InputReader::InputReader(const ModelFile& model, evidence::FeatureNames offered)
     : config_(model.config), offered_(std::move(offered)) {
   for (const Part part : kParts) {
     columns_[part] = find_columns(model.names.*kPartFeatures[part], offered_.*kPartFeatures[part], part);
@@ -68,7 +69,7 @@ InputReader::InputReader(const ModelFile& model, FeatureNames offered)
   if (config_.uses_roberta()) byte_pairs_.emplace(model.vocabulary, model.merges, config_.roberta.vocabulary);
 }
 
-Input InputReader::read(const Sample& sample) const {
+Input InputReader::read(const evidence::Sample& sample) const {
   check_sample(sample, offered_);
   Draft draft{sample, first_steps(sample)};
   Input& input = draft.input;
@@ -92,7 +93,7 @@ Input InputReader::read(const Sample& sample) const {
   return std::move(input);
 }
 
-void InputReader::add_features(Input& input, Part part, const Features& features) const {
+void InputReader::add_features(Input& input, Part part, const evidence::Features& features) const {
   FeatureTable& table = input.features[part];
   table.steps.resize(++table.rows * columns_[part].size());
   std::ranges::transform(columns_[part], table.steps.end() - table.columns,
@@ -102,10 +103,10 @@ void InputReader::add_features(Input& input, Part part, const Features& features
 void InputReader::add_candidates(Draft& draft) const {
   Input& input = draft.input;
   for (int origin = 0; origin < draft.sample.candidates.size(); ++origin) {
-    const CandidateInput& candidate = draft.sample.candidates[origin];
+    const evidence::CandidateInput& candidate = draft.sample.candidates[origin];
     const int index = static_cast<int>(input.candidates.size());
     bool kept = candidate.links.empty() && !config_.inputs.paper_lines;
-    for (const Link& link : candidate.links) {
+    for (const evidence::Link& link : candidate.links) {
       if (draft.lines[link.line] == kLeftOut) continue;
       if (config_.inputs.single_revision && draft.first_steps[link.line] != origin) continue;
       kept = true;
@@ -122,25 +123,25 @@ void InputReader::add_candidates(Draft& draft) const {
 void InputReader::add_graph(Draft& draft, int line) const {
   Input& input = draft.input;
   const int origin = input.lines[line].origin;
-  const Subgraph& graph = draft.sample.lines[origin];
+  const evidence::Subgraph& graph = draft.sample.lines[origin];
   input.lines[line].root = static_cast<int>(input.nodes.size());
   Index places;
-  for (const Node& node : graph.nodes) {
-    const bool in_first_step = node.candidate != kNoCandidate && node.candidate == draft.first_steps[origin];
+  for (const evidence::Node& node : graph.nodes) {
+    const bool in_first_step = node.candidate != evidence::kNoCandidate && node.candidate == draft.first_steps[origin];
     const bool kept = !config_.inputs.single_revision || places.empty() || node.position == 0 || in_first_step;
     places.push_back(kept ? static_cast<int>(input.nodes.size()) : kLeftOut);
     if (!kept) continue;
     const auto [text, added] = draft.texts.try_emplace(node.text, input.texts.runs.count());
     if (added) input.texts.add(tokenize(node.text));
-    const int candidate = node.candidate == kNoCandidate ? kLeftOut : draft.candidates[node.candidate];
+    const int candidate = node.candidate == evidence::kNoCandidate ? kLeftOut : draft.candidates[node.candidate];
     input.nodes.push_back({text->second, line, candidate, node.position, node.corresponds});
     add_features(input, kNodePart, node.features);
     draft.add_arc(places.back(), places.back(), kSelfArc);
   }
-  for (const Edge& edge : graph.edges) {
+  for (const evidence::Edge& edge : graph.edges) {
     const int from = places[edge.from];
     const int to = places[edge.to];
-    const bool temporal = edge.type >= EdgeType::kTemporalForward;
+    const bool temporal = edge.type >= evidence::EdgeType::kTemporalForward;
     if (from == kLeftOut || to == kLeftOut || (temporal && !config_.inputs.temporal_edges)) continue;
     draft.add_arc(from, to, static_cast<int>(edge.type));
     if (!temporal) draft.add_arc(to, from, kReverseArcs + static_cast<int>(edge.type));
@@ -156,4 +157,4 @@ Index InputReader::tokenize(std::string_view text) const {
   return tokens;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

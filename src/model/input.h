@@ -4,19 +4,19 @@
 #include <optional>
 #include <vector>
 
-#include "graph/sample.h"
+#include "evidence/sample.h"
 #include "model/byte_pairs.h"
 #include "model/config.h"
 #include "model/matrix.h"
 #include "model/parts.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 struct ModelFile;
 
 /// Messages pass along each edge, against each edge within a revision, and from each node to itself.
-constexpr int kReverseArcs = kEdgeTypes;
-constexpr int kSelfArc = kReverseArcs + static_cast<int>(EdgeType::kTemporalForward);
+constexpr int kReverseArcs = evidence::kEdgeTypes;
+constexpr int kSelfArc = kReverseArcs + static_cast<int>(evidence::EdgeType::kTemporalForward);
 constexpr int kArcTypes = kSelfArc + 1;
 
 /// Features as counts of kFeatureStep.
@@ -77,22 +77,22 @@ struct Input {
 class InputReader {
  public:
   /// `offered` names the samples' features. Throws Error if the model needs one that is not among them.
-  InputReader(const ModelFile& model, FeatureNames offered);
+  InputReader(const ModelFile& model, evidence::FeatureNames offered);
 
-  Input read(const Sample& sample) const;
+  Input read(const evidence::Sample& sample) const;
 
  private:
   struct Draft;
 
-  void add_features(Input& input, Part part, const Features& features) const;
+  void add_features(Input& input, Part part, const evidence::Features& features) const;
   void add_candidates(Draft& draft) const;
   void add_graph(Draft& draft, int line) const;
   Index tokenize(std::string_view text) const;
 
   NetworkConfig config_;
-  FeatureNames offered_;
+  evidence::FeatureNames offered_;
   PerPart<Index> columns_;
   std::optional<BytePairs> byte_pairs_;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -1,6 +1,6 @@
 #include "model/kernels.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 extern const Kernels kernels_baseline, kernels_avx2, kernels_avx512;
 
@@ -18,4 +18,4 @@ const std::vector<const Kernels*>& usable_kernels() {
   return usable;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

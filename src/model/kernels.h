@@ -2,7 +2,7 @@
 
 #include <vector>
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// The costly arithmetic of inference, compiled once for each family of vector units. Matrices are packed by rows.
 struct Kernels {
@@ -19,4 +19,4 @@ struct Kernels {
 /// Those that this processor can run, the fastest last.
 const std::vector<const Kernels*>& usable_kernels();
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -7,7 +7,7 @@
 
 #include "model/ops.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// Layers that own weights. A layer asks the back end for its weights by name and shape as it runs, so the forward
 /// pass is the only list of them: training creates them on first use, and inference checks them.
@@ -84,4 +84,4 @@ void assert_shape(const auto& x, size_t rows, int columns) {
   if (x.rows() != rows || x.columns() != columns) throw std::logic_error("a tensor has an unexpected shape");
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -2,7 +2,7 @@
 
 #include "model/positions.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 /// A row of one of the inputs' feature tables.
@@ -94,4 +94,4 @@ LineBatch pack_lines(const NetworkConfig& config, const Scaling& scaling, Inputs
   return batch;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

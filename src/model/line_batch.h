@@ -2,7 +2,7 @@
 
 #include "model/scaling.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// The inputs of the first stage for any number of samples, packed one after another.
 struct LineBatch {
@@ -26,4 +26,4 @@ enum class Nodes : uint8_t {
 
 LineBatch pack_lines(const NetworkConfig& config, const Scaling& scaling, Inputs inputs, Nodes nodes);
 
-}  // namespace tracevic
+}  // namespace tracevic::model

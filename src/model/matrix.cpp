@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 Matrix::Matrix(int rows, int columns) : rows_(rows), columns_(columns) {
   size_t room = bytes() + kAlignment;
@@ -58,4 +58,4 @@ Grouping group_by(const Index& keys, int count) {
   return grouping;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -7,7 +7,7 @@
 #include <unordered_map>
 #include <vector>
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// Rows of floats in main memory. Copies share the numbers, so only a matrix's maker writes to it.
 class Matrix {
@@ -74,4 +74,4 @@ struct Grouping {
 /// `keys[item]` is the item's group, below `count`; a negative key leaves the item out.
 Grouping group_by(const Index& keys, int count);
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -10,7 +10,7 @@
 #include "model/model_file.h"
 #include "model/predict.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 constexpr size_t kTextCacheBytes = size_t{128} << 20U;
@@ -18,12 +18,12 @@ constexpr size_t kTextCacheBytes = size_t{128} << 20U;
 }  // namespace
 
 struct Model::State {
-  State(ModelFile parsed, const FeatureNames& expected)
+  State(ModelFile parsed, const evidence::FeatureNames& expected)
       : file(std::move(parsed)), reader(file, expected), scaling(file) {
     visit_weights(ops, file.config, scaling);
   }
 
-  static Model open(ModelFile file, const FeatureNames& expected, std::string_view source) {
+  static Model open(ModelFile file, const evidence::FeatureNames& expected, std::string_view source) {
     try {
       return Model(std::make_shared<const State>(std::move(file), expected));
     } catch (const DamagedData& damage) {
@@ -55,7 +55,7 @@ struct Model::State {
   mutable Cache<Matrix> encodings{kTextCacheBytes};
 };
 
-Model Model::parse(std::string_view safetensors_bytes, const FeatureNames& expected) {
+Model Model::parse(std::string_view safetensors_bytes, const evidence::FeatureNames& expected) {
   // The embedded bytes outlive every model, so they need no copy.
   std::shared_ptr<const std::string> copy;
   if (safetensors_bytes.data() != default_model_bytes().data()) {
@@ -65,11 +65,11 @@ Model Model::parse(std::string_view safetensors_bytes, const FeatureNames& expec
   return State::open(ModelFile::parse(safetensors_bytes, copy, "the model"), expected, "the model");
 }
 
-Model Model::load(const std::filesystem::path& path, const FeatureNames& expected) {
+Model Model::load(const std::filesystem::path& path, const evidence::FeatureNames& expected) {
   return State::open(ModelFile::load(path), expected, path.string());
 }
 
-Scores Model::score(const Sample& sample, Kind kind, float share) const {
+Scores Model::score(const evidence::Sample& sample, Kind kind, float share) const {
   const State& model = *state_;
   const NetworkConfig& config = model.file.config;
   const Input input = model.reader.read(sample);
@@ -99,4 +99,4 @@ std::string Model::identity() const {
   return state_->file.checksum;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "graph/sample.h"
+#include "evidence/sample.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// What the fix repairs. Each kind has its own calibration.
 enum class Kind { kVulnerability, kBug };
@@ -24,11 +24,11 @@ class Model {
  public:
   /// `expected` names the features of the samples to come. It may hold more than the model uses, in any order.
   /// Throws Error if the bytes are damaged or of a newer format, or if the model needs a feature that is not there.
-  static Model parse(std::string_view safetensors_bytes, const FeatureNames& expected);
-  static Model load(const std::filesystem::path& path, const FeatureNames& expected);
+  static Model parse(std::string_view safetensors_bytes, const evidence::FeatureNames& expected);
+  static Model load(const std::filesystem::path& path, const evidence::FeatureNames& expected);
 
   /// The probabilities are `share` parts of those that the kind's calibration gives, and the rest those for a bug.
-  Scores score(const Sample& sample, Kind kind, float share = 1) const;
+  Scores score(const evidence::Sample& sample, Kind kind, float share = 1) const;
 
   /// The file's checksum, as 16 hexadecimal digits.
   std::string identity() const;
@@ -44,4 +44,4 @@ class Model {
 /// models/default.safetensors as it was at build time; empty if there was no such file.
 std::string_view default_model_bytes();
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -10,7 +10,7 @@
 #include "model/parts.h"
 #include "model/safetensors.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 constexpr int kVersion = 1;
@@ -101,4 +101,4 @@ void refuse_model(std::string_view source, const std::exception& cause) {
                     "copy the file again, or write a new one with `tracevic-train fit`");
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

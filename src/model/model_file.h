@@ -6,17 +6,17 @@
 #include <string>
 #include <string_view>
 
-#include "graph/sample.h"
+#include "evidence/sample.h"
 #include "model/calibration.h"
 #include "model/config.h"
 #include "model/matrix.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// All that a model file holds. docs/network.md gives the format.
 struct ModelFile {
   NetworkConfig config;
-  FeatureNames names;                       // The features that the weights stand for, in their order.
+  evidence::FeatureNames names;             // The features that the weights stand for, in their order.
   std::array<Calibration, 2> calibrations;  // By Kind.
   std::string vocabulary, merges;           // Of a pretrained text encoder.
   std::string training;                     // How it was trained, as JSON. Inference ignores it.
@@ -33,4 +33,4 @@ struct ModelFile {
 /// Throws the error for a model from `source` that is unusable because of `cause`.
 [[noreturn]] void refuse_model(std::string_view source, const std::exception& cause);
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -7,7 +7,7 @@
 #include "model/line_batch.h"
 #include "model/roberta.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 constexpr const char* kLinePrefix = "lines.";
 constexpr const char* kCommitPrefix = "commits.";
@@ -126,4 +126,4 @@ std::vector<Tensor> rank_commits(Ops& ops, const NetworkConfig& config, const Co
   return logits;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

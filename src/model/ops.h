@@ -6,7 +6,7 @@
 
 #include "model/matrix.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// What training needs to know of a weight.
 struct Init {
@@ -46,4 +46,4 @@ concept TensorOps = requires(Ops ops, const typename Ops::Tensor x, const Matrix
   ops.attention(x, x, x, runs, heads);  // Scaled dot-product attention among the rows of each run.
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::model

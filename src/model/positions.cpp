@@ -5,7 +5,7 @@
 
 #include "model/config.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 // Later positions count as this one.
@@ -34,4 +34,4 @@ Matrix encode_positions(const Index& positions, int width) {
   return encoded;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -4,7 +4,7 @@
 
 #include "model/network.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// `encode` does what encode_texts does, perhaps with a cache.
 template <TensorOps Ops>
@@ -57,4 +57,4 @@ void visit_weights(Ops& ops, const NetworkConfig& config, const Scaling& scaling
   predict_commits(ops, config, scaling, {}, {});
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// SplitMix64. Unlike the standard distributions, it gives the same numbers with every standard library.
 class Random {
@@ -23,4 +23,4 @@ class Random {
   uint64_t state_;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::model

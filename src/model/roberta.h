@@ -4,7 +4,7 @@
 #include "model/input.h"
 #include "model/layers.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 constexpr const char* kRobertaPrefix = "roberta.";
 
@@ -39,4 +39,4 @@ auto run_roberta(Ops& ops, const NetworkConfig::Roberta& size, const Texts& text
   return x;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -6,7 +6,7 @@
 
 #include "base/bytes.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 using Json = nlohmann::json;
@@ -76,4 +76,4 @@ std::string Safetensors::serialize() const {
   return bytes;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -7,7 +7,7 @@
 
 #include "model/matrix.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// The safetensors format: a u64 size, a JSON header of that size that places each tensor, then the numbers.
 struct Safetensors {
@@ -22,4 +22,4 @@ struct Safetensors {
   std::string serialize() const;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::model

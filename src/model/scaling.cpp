@@ -2,7 +2,7 @@
 
 #include "model/model_file.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 // Keeps a feature that is nearly constant from being magnified more than four times.
@@ -12,7 +12,7 @@ std::string weight_name(Part part) {
   return std::string("scaling.") + kPartNames[part];
 }
 
-int column_count(const FeatureNames& names, Part part) {
+int column_count(const evidence::FeatureNames& names, Part part) {
   return static_cast<int>((names.*kPartFeatures[part]).size());
 }
 
@@ -24,7 +24,7 @@ Scaling::Scaling(const ModelFile& model) {
   }
 }
 
-Scaling::Scaling(Inputs training_set, const FeatureNames& names) {
+Scaling::Scaling(Inputs training_set, const evidence::FeatureNames& names) {
   for (const Part part : kParts) {
     Matrix scaling(2, column_count(names, part));
     std::vector<double> sums(scaling.columns());
@@ -35,7 +35,7 @@ Scaling::Scaling(Inputs training_set, const FeatureNames& names) {
       rows += table.rows;
       for (int row = 0; row < table.rows; ++row) {
         for (int column = 0; column < table.columns; ++column) {
-          const double value = table.row(row)[column] * kFeatureStep;
+          const double value = table.row(row)[column] * evidence::kFeatureStep;
           sums[column] += value;
           squares[column] += value * value;
         }
@@ -63,9 +63,9 @@ float* Scaling::write(const Input& input, Part part, int row, float* out) const 
   const float* scales = parts_[part].row(1);
   const int count = columns(part);
   for (int column = 0; column < count; ++column) {
-    out[column] = (steps[column] * kFeatureStep - means[column]) * scales[column];
+    out[column] = (steps[column] * evidence::kFeatureStep - means[column]) * scales[column];
   }
   return out + count;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -4,7 +4,7 @@
 
 #include "model/input.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 using Inputs = std::span<const Input* const>;
 
@@ -12,7 +12,7 @@ using Inputs = std::span<const Input* const>;
 class Scaling {
  public:
   explicit Scaling(const ModelFile& model);
-  Scaling(Inputs training_set, const FeatureNames& names);
+  Scaling(Inputs training_set, const evidence::FeatureNames& names);
 
   /// As a model stores it.
   Weights weights() const;
@@ -26,4 +26,4 @@ class Scaling {
   PerPart<Matrix> parts_;  // A row of means and a row of scales.
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::model

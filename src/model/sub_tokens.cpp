@@ -4,7 +4,7 @@
 
 #include "base/text.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 enum class Letter : uint8_t { kGap, kLower, kUpper, kDigit, kOperator, kOther };
@@ -48,4 +48,4 @@ std::vector<std::string> sub_tokens(std::string_view text) {
   return tokens;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -1,1 +1,1 @@
-tracevic_layer(rank tracevic_graph tracevic_model)
+tracevic_layer(rank tracevic_evidence tracevic_model)

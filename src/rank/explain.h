@@ -1,14 +1,14 @@
 #pragma once
 
-#include "graph/evidence.h"
+#include "evidence/evidence.h"
 #include "rank/ranking.h"
 
-namespace tracevic {
+namespace tracevic::rank {
 
 /// The few strongest things that speak for a candidate, strongest first. Never empty.
-std::vector<Reason> reasons_for(const Evidence& evidence, const Candidate& candidate);
+std::vector<Reason> reasons_for(const evidence::Evidence& evidence, const evidence::Candidate& candidate);
 
 /// A traced line and its chain as plain values, with no score yet.
-RootCauseLine describe_line(Repository& repository, const TracedLine& line);
+RootCauseLine describe_line(git::Repository& repository, const evidence::TracedLine& line);
 
-}  // namespace tracevic
+}  // namespace tracevic::rank

@@ -2,26 +2,26 @@
 
 #include <span>
 
+#include "history/session.h"
 #include "model/model.h"
 #include "rank/ranking.h"
-#include "rank/session.h"
 
-namespace tracevic {
+namespace tracevic::rank {
 
 struct FindOptions {
-  Kind kind = Kind::kVulnerability;
+  model::Kind kind = model::Kind::kVulnerability;
   size_t top = 5;  // 0 lists every candidate.
   bool keeps_graph = false;
 };
 
 /// The model inside this program, or the one in `file` if that is not empty.
-Model load_model(const std::filesystem::path& file = {});
+model::Model load_model(const std::filesystem::path& file = {});
 
-/// Ranks the commits that may have introduced what the commits `parts` fix together.
-Ranking find_inducing(Session& session, History& history, const Model& model, std::span<const ObjectId> parts,
-                      const FindOptions& options);
+/// Ranks the commits that may have introduced what the fix repairs.
+Ranking find_inducing(history::Session& session, history::History& history, const model::Model& model,
+                      const change::Fix& fix, const FindOptions& options);
 
 /// A ranking with nothing ranked: only the fix, and what its messages declare.
-Ranking start_ranking(Repository& repository, std::span<const ObjectId> parts);
+Ranking start_ranking(git::Repository& repository, const change::Fix& fix);
 
-}  // namespace tracevic
+}  // namespace tracevic::rank

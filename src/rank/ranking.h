@@ -6,11 +6,11 @@
 #include <string>
 #include <vector>
 
+#include "evidence/temporal_graph.h"
 #include "git/objects.h"
-#include "graph/temporal_graph.h"
 #include "history/chain.h"
 
-namespace tracevic {
+namespace tracevic::rank {
 
 /// One thing that speaks for a candidate.
 struct Reason {
@@ -21,14 +21,14 @@ struct Reason {
 };
 
 struct RankedCommit {
-  CommitPtr commit;
+  git::CommitPtr commit;
   std::optional<double> probability;  // Only the network gives one.
   std::vector<Reason> evidence;
 };
 
 struct TimelineStep {
-  CommitPtr commit;
-  StepKind kind = StepKind::kCreated;
+  git::CommitPtr commit;
+  history::StepKind kind = history::StepKind::kCreated;
   std::string path;  // With `line`, where the commit left the line.
   int line = 0;
   std::string before;  // Empty if created.
@@ -43,9 +43,9 @@ struct RootCauseLine {
   int line = 0;
   std::string text;
   double score = 0;
-  Role role = Role::kDeleted;
+  evidence::Role role = evidence::Role::kDeleted;
   std::vector<TimelineStep> timeline;  // Newest first.
-  Chain::End end = Chain::End::kOrigin;
+  history::Chain::End end = history::Chain::End::kOrigin;
   int subgraph = -1;  // An index into the temporal graph's lines.
 };
 
@@ -54,19 +54,19 @@ struct Ranking {
   static constexpr double kGuess = 0.5;
 
   struct Chance {
-    ObjectId commit;
+    git::ObjectId commit;
     double probability = 0;
   };
 
-  std::vector<CommitPtr> fix;         // Its parts, as given.
+  change::Fix fix;
   std::vector<RankedCommit> commits;  // Likeliest first.
   std::vector<Chance> shortlist;      // All that the network compared, however few `commits` lists. Likeliest first.
-  std::vector<ObjectId> selected;
-  std::vector<ObjectId> declared;
+  std::vector<git::ObjectId> selected;
+  std::vector<git::ObjectId> declared;
   std::optional<double> none;        // The probability that the cause is none of the candidates that were compared.
   std::vector<RootCauseLine> lines;  // Best first.
   std::vector<std::string> notes;
-  std::optional<TemporalGraph> graph;  // If asked for.
+  std::optional<evidence::TemporalGraph> graph;  // If asked for.
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::rank

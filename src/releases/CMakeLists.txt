@@ -1,1 +1,1 @@
-tracevic_layer(releases tracevic_rank)
+tracevic_layer(releases tracevic_baselines)

@@ -4,18 +4,22 @@
 
 #include <algorithm>
 
+#include "base/error.h"
+#include "rank/find.h"
 #include "releases/cause.h"
 #include "releases/ranges.h"
+#include "releases/tags.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 namespace {
 
 constexpr double kLeastDoubt = 0.1;  // The probability from which a runner-up is judged too.
 constexpr size_t kMostDoubts = 3;
 
-std::vector<Ranking::Chance> likely_runners_up(const Ranking& ranking, const std::vector<CommitPtr>& introduced) {
-  std::vector<Ranking::Chance> likely;
-  for (const Ranking::Chance& chance : ranking.shortlist) {
+std::vector<rank::Ranking::Chance> likely_runners_up(const rank::Ranking& ranking,
+                                                     const std::vector<git::CommitPtr>& introduced) {
+  std::vector<rank::Ranking::Chance> likely;
+  for (const rank::Ranking::Chance& chance : ranking.shortlist) {
     if (chance.probability < kLeastDoubt || likely.size() == kMostDoubts) break;
     // Of several inducing commits, each may be the only cause.
     if (introduced.size() > 1 || introduced.front()->id != chance.commit) likely.push_back(chance);
@@ -26,7 +30,7 @@ std::vector<Ranking::Chance> likely_runners_up(const Ranking& ranking, const std
 /// Turns a judgement into plain values.
 class Writer {
  public:
-  Writer(Repository& repository, const Ancestry& ancestry, const Judgement& judgement)
+  Writer(git::Repository& repository, const history::Ancestry& ancestry, const Judgement& judgement)
       : repository_(repository), ancestry_(ancestry), judgement_(judgement) {}
 
   void write(Releases& releases) const {
@@ -54,7 +58,7 @@ class Writer {
   }
 
  private:
-  bool is_fixed(CommitNumber commit) const {
+  bool is_fixed(history::CommitNumber commit) const {
     return std::ranges::all_of(judgement_.fix, [&](const Trail& part) { return part.presence.holds(commit); });
   }
 
@@ -68,7 +72,7 @@ class Writer {
   }
 
   Verdict verdict_of(size_t ref) const {
-    const CommitNumber commit = ancestry_.tip(ref);
+    const history::CommitNumber commit = ancestry_.tip(ref);
     const std::string& name = ancestry_.refs()[ref].name;
     const Event* flaw = nullptr;
     for (const Trail& trail : judgement_.flaws) {
@@ -89,11 +93,11 @@ class Writer {
   }
 
   void add_notes(const Trail& part, Releases& releases) const {
-    const Commit& commit = *part.probe->subject().commit;
+    const git::Commit& commit = *part.probe->subject().commit;
     for (const Subject::File& file : part.probe->subject().files) {
       if (std::ranges::count(releases.files, file.change.path) == 0) releases.files.push_back(file.change.path);
     }
-    for (const CommitNumber replacement : part.replacements) {
+    for (const history::CommitNumber replacement : part.replacements) {
       releases.notes.push_back(
           fmt::format("{} takes the fix's code out and adds other code; it is trusted to keep the flaw fixed",
                       ancestry_.graph().id(replacement).short_hex()));
@@ -104,22 +108,24 @@ class Writer {
     }
   }
 
-  Repository& repository_;
-  const Ancestry& ancestry_;
+  git::Repository& repository_;
+  const history::Ancestry& ancestry_;
   const Judgement& judgement_;
 };
 
 }  // namespace
 
-std::optional<Releases> find_releases(History& history, const Ranking& ranking, std::span<const ObjectId> given) {
-  Repository& repository = history.repository();
-  const std::vector<ObjectId> trailers = given.empty() ? trailers_of(repository, ranking.fix) : std::vector<ObjectId>();
-  std::vector<ObjectId> ids = trailers;
+std::optional<Releases> find_releases(history::History& history, const rank::Ranking& ranking,
+                                      std::span<const git::ObjectId> given) {
+  git::Repository& repository = history.repository();
+  const std::vector<git::ObjectId> trailers =
+      given.empty() ? trailers_of(repository, ranking.fix.commits()) : std::vector<git::ObjectId>();
+  std::vector<git::ObjectId> ids = trailers;
   ids.insert(ids.end(), given.begin(), given.end());
   if (ids.empty() && ranking.selected.empty()) return std::nullopt;
-  for (const CommitPtr& part : ranking.fix) ids.push_back(part->id);
-  const Ancestry ancestry(history, ids);
-  Judge judge(history, ancestry, ranking.fix);
+  for (const git::CommitPtr& part : ranking.fix.commits()) ids.push_back(part->id);
+  const history::Ancestry ancestry(history, list_refs(repository), ids);
+  Judge judge(history, ancestry, ranking.fix.commits());
   std::optional<Cause> cause = choose_cause(repository, ancestry, judge, ranking, given, trailers);
   if (!cause) return std::nullopt;
 
@@ -128,7 +134,7 @@ std::optional<Releases> find_releases(History& history, const Ranking& ranking, 
   Writer(repository, ancestry, judgement).write(releases);
   if (releases.source == Source::kRanker) {
     for (const auto& [id, probability] : likely_runners_up(ranking, releases.introduced)) {
-      const CommitPtr runner_up = repository.commit(id);
+      const git::CommitPtr runner_up = repository.commit(id);
       const BitSet& instead = judge.judge({runner_up}).affected;
       Doubt doubt{runner_up, probability, ancestry.tags_only_in(instead, judgement.affected),
                   ancestry.tags_only_in(judgement.affected, instead)};
@@ -143,4 +149,19 @@ std::optional<Releases> find_releases(History& history, const Ranking& ranking, 
   return releases;
 }
 
-}  // namespace tracevic
+Assessment assess(history::History& history, const change::Fix& fix, std::span<const git::ObjectId> given,
+                  const std::function<rank::Ranking()>& rank) {
+  rank::Ranking ranking = rank::start_ranking(history.repository(), fix);
+  std::optional<Releases> releases = find_releases(history, ranking, given);
+  if (!releases) {
+    ranking = rank();
+    releases = find_releases(history, ranking, given);
+  }
+  if (!releases) {
+    throw Error("no inducing commit can be named" + (ranking.notes.empty() ? "" : ": " + ranking.notes.front()),
+                "give one with --introduced");
+  }
+  return {std::move(ranking), std::move(*releases)};
+}
+
+}  // namespace tracevic::releases

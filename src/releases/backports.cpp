@@ -6,7 +6,7 @@
 #include "base/parallel.h"
 #include "releases/suspects.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 namespace {
 
 constexpr float kSamePatch = 0.999F;
@@ -37,7 +37,8 @@ bool is_second_try(const Suspect& suspect, const Suspect& original) {
 
 class FormFinder {
  public:
-  FormFinder(History& history, const Ancestry& ancestry, const PathAtlas& atlas, Digests& digests, Probe& probe)
+  FormFinder(history::History& history, const history::Ancestry& ancestry, const history::PathAtlas& atlas,
+             Digests& digests, Probe& probe)
       : ancestry_(ancestry),
         digests_(digests),
         probe_(probe),
@@ -77,7 +78,7 @@ class FormFinder {
 
   Resemblance resemblance_of(const Suspect& suspect) const {
     if (!is_of_similar_size(suspect, original_)) return {};
-    const std::shared_ptr<const Patch> patch = digests_.patch(suspect.changes);
+    const std::shared_ptr<const change::Patch> patch = digests_.patch(suspect.changes);
     return {patch->likeness(probe_.patch()), patch->likeness(inverse_), patch->weight()};
   }
 
@@ -87,7 +88,9 @@ class FormFinder {
     presence_.add({suspect.number, adds, basis});
   }
 
-  bool is_undone_at(CommitNumber commit) const { return presence_.ever_held(commit) && !presence_.holds(commit); }
+  bool is_undone_at(history::CommitNumber commit) const {
+    return presence_.ever_held(commit) && !presence_.holds(commit);
+  }
 
   /// Markers chain, so each form that is found is compared with all suspects in turn.
   void follow_messages() {
@@ -126,14 +129,14 @@ class FormFinder {
 
   /// Made on another branch at about the same time as the original.
   bool is_timely(const Suspect& suspect) const {
-    const Commit& commit = *suspect.commit;
+    const git::Commit& commit = *suspect.commit;
     return !probe_.earlier()[suspect.number] && !later_[suspect.number] &&
            std::min(distance_in_time(commit.author_time, *original_.commit),
                     distance_in_time(commit.commit_time, *original_.commit)) <= kSameRound;
   }
 
   void compare_patch(const Suspect& suspect, const Resemblance& resemblance) {
-    const std::span<const CommitNumber> parents = ancestry_.graph().parents(suspect.number);
+    const std::span<const history::CommitNumber> parents = ancestry_.graph().parents(suspect.number);
     const auto [forward, backward, weight] = resemblance;
     const bool is_earlier = probe_.earlier()[suspect.number];
     const bool same_topic = !is_earlier && suspect.shares_a_topic_with(original_);
@@ -164,24 +167,24 @@ class FormFinder {
     if (turns || speaks_for_itself || is_borne_out) accept(suspect, true, basis(forward));
   }
 
-  const Ancestry& ancestry_;
+  const history::Ancestry& ancestry_;
   Digests& digests_;
   Probe& probe_;
-  Patch inverse_ = probe_.patch().inverse();
+  change::Patch inverse_ = probe_.patch().inverse();
   std::vector<Suspect> suspects_;
   const Suspect& original_;
   BitSet later_;  // The original's descendants.
   Presence presence_;
   std::vector<Form> forms_;
-  std::unordered_set<CommitNumber> accepted_;
+  std::unordered_set<history::CommitNumber> accepted_;
   size_t followed_ = 0;
 };
 
 }  // namespace
 
-Presence find_forms(History& history, const Ancestry& ancestry, const PathAtlas& atlas, Digests& digests,
-                    Probe& probe) {
+Presence find_forms(history::History& history, const history::Ancestry& ancestry, const history::PathAtlas& atlas,
+                    Digests& digests, Probe& probe) {
   return FormFinder(history, ancestry, atlas, digests, probe).find();
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

@@ -9,22 +9,22 @@
 #include "releases/judge.h"
 #include "releases/releases.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 
 struct Cause {
-  std::vector<CommitPtr> commits;
+  std::vector<git::CommitPtr> commits;
   Source source = Source::kGiven;
   std::vector<std::string> notes;
 };
 
 /// The commits that the fix's `Fixes:` trailers name.
-std::vector<ObjectId> trailers_of(Repository& repository, const std::vector<CommitPtr>& fix);
+std::vector<git::ObjectId> trailers_of(git::Repository& repository, const std::vector<git::CommitPtr>& fix);
 
 /// The `given` commits. Failing those, the trailers whose change the fix was made on, and failing those the ranking's
 /// selection, with an older candidate where the selection would leave out releases that are likely to be affected.
 /// `ancestry` must cover the given commits and the trailers.
-std::optional<Cause> choose_cause(Repository& repository, const Ancestry& ancestry, Judge& judge,
-                                  const Ranking& ranking, std::span<const ObjectId> given,
-                                  std::span<const ObjectId> trailers);
+std::optional<Cause> choose_cause(git::Repository& repository, const history::Ancestry& ancestry, Judge& judge,
+                                  const rank::Ranking& ranking, std::span<const git::ObjectId> given,
+                                  std::span<const git::ObjectId> trailers);
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

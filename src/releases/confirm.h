@@ -5,15 +5,15 @@
 
 #include "releases/trail.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 
 /// Finds copies of an inducing commit that left no other trace, and branches that silently lost it.
-void confirm_flaw(const Ancestry& ancestry, Trail& flaw, std::span<const Trail> fix);
+void confirm_flaw(const history::Ancestry& ancestry, Trail& flaw, std::span<const Trail> fix);
 
 /// The same for a part of the fix, among the commits that are `flawed`.
-void confirm_fix(History& history, const Ancestry& ancestry, Trail& part, const BitSet& flawed);
+void confirm_fix(history::History& history, const history::Ancestry& ancestry, Trail& part, const BitSet& flawed);
 
 /// A branch that takes one part of the fix does not need another whose code it lacks, unless it takes that too.
-void excuse_needless_parts(const Ancestry& ancestry, std::span<Trail> fix);
+void excuse_needless_parts(const history::Ancestry& ancestry, std::span<Trail> fix);
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

@@ -2,23 +2,23 @@
 
 #include "base/hash.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 
-std::shared_ptr<const Code> Digests::code(const ObjectId& blob) {
+std::shared_ptr<const flaw::Code> Digests::code(const git::ObjectId& blob) {
   return code_.get(blob.hash(), [&] {
-    const BlobPtr text = history_.repository().blob(blob);
-    return Code(text && !is_binary(*text) ? std::string_view(*text) : "");
+    const git::BlobPtr text = history_.repository().blob(blob);
+    return flaw::Code(text && !git::is_binary(*text) ? std::string_view(*text) : "");
   });
 }
 
-std::shared_ptr<const Patch> Digests::patch(std::span<const DeltaKey> changes) {
+std::shared_ptr<const change::Patch> Digests::patch(std::span<const history::DeltaKey> changes) {
   uint64_t key = 0;
-  for (const DeltaKey& change : changes) key = hash_mix(key, change.hash());
+  for (const history::DeltaKey& change : changes) key = hash_mix(key, change.hash());
   return patches_.get(key, [&] {
-    Patch patch;
-    for (const DeltaPtr& delta : history_.deltas(changes)) patch.add(*delta);
+    change::Patch patch;
+    for (const history::DeltaPtr& delta : history_.deltas(changes)) patch.add(*delta);
     return patch;
   });
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

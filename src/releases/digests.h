@@ -1,24 +1,24 @@
 #pragma once
 
+#include "change/patch.h"
+#include "flaw/site.h"
 #include "history/history.h"
-#include "releases/patch.h"
-#include "releases/site.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 
 /// Files and changes as tokens. The fix and each candidate look at much the same ones. Any thread may use it.
 class Digests {
  public:
-  explicit Digests(History& history) : history_(history) {}
+  explicit Digests(history::History& history) : history_(history) {}
 
   /// Empty for a file that is missing or binary.
-  std::shared_ptr<const Code> code(const ObjectId& blob);
-  std::shared_ptr<const Patch> patch(std::span<const DeltaKey> changes);
+  std::shared_ptr<const flaw::Code> code(const git::ObjectId& blob);
+  std::shared_ptr<const change::Patch> patch(std::span<const history::DeltaKey> changes);
 
  private:
-  History& history_;
-  Cache<Code> code_{48U << 20U};
-  Cache<Patch> patches_{16U << 20U};
+  history::History& history_;
+  Cache<flaw::Code> code_{48U << 20U};
+  Cache<change::Patch> patches_{16U << 20U};
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

@@ -5,7 +5,7 @@
 
 #include "history/commit_graph.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 
 /// How a commit is known to bring a change in or to take it out.
 enum class Basis {
@@ -22,9 +22,9 @@ constexpr std::array<std::string_view, 7> kBasisNames{"original",   "marker", "a
 
 /// A commit that brings a change into its branch, or takes it out.
 struct Event {
-  CommitNumber commit = 0;
+  history::CommitNumber commit = 0;
   bool adds = true;
   Basis basis = Basis::kOriginal;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

@@ -7,14 +7,14 @@
 #include "releases/merges.h"
 #include "releases/removal.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 namespace {
 
 constexpr int kMostMoves = 4;
 
 }  // namespace
 
-Judge::Judge(History& history, const Ancestry& ancestry, const std::vector<CommitPtr>& fix)
+Judge::Judge(history::History& history, const history::Ancestry& ancestry, const std::vector<git::CommitPtr>& fix)
     : history_(history),
       ancestry_(ancestry),
       atlas_(history, ancestry),
@@ -28,16 +28,16 @@ Trail Judge::start_trail(Probe& probe) {
   return {&probe, find_forms(history_, ancestry_, atlas_, digests_, probe)};
 }
 
-const Trail& Judge::flaw_of(const CommitPtr& commit) {
+const Trail& Judge::flaw_of(const git::CommitPtr& commit) {
   if (!flaws_.contains(commit->id))
     flaws_.emplace(commit->id,
                    start_trail(probes_.emplace_back(history_, ancestry_, atlas_, digests_, lineage_.inducing(commit))));
   return flaws_.at(commit->id);
 }
 
-Judgement Judge::weigh(const std::vector<CommitPtr>& inducing) {
+Judgement Judge::weigh(const std::vector<git::CommitPtr>& inducing) {
   Judgement judgement{.fix = fix_};
-  for (const CommitPtr& commit : inducing) judgement.flaws.push_back(flaw_of(commit));
+  for (const git::CommitPtr& commit : inducing) judgement.flaws.push_back(flaw_of(commit));
   // Where the inducing commit took code out and the fix puts it back, that code's first arrival looks like the fix.
   const auto predates_flaw = [&](const Event& event) {
     return event.basis >= Basis::kPatch && std::ranges::none_of(judgement.flaws, [&](const Trail& flaw) {
@@ -59,9 +59,9 @@ Judgement Judge::weigh(const std::vector<CommitPtr>& inducing) {
   return judgement;
 }
 
-const Judgement& Judge::judge(const std::vector<CommitPtr>& inducing) {
-  std::vector<ObjectId> ids(inducing.size());
-  std::ranges::transform(inducing, ids.begin(), &Commit::id);
+const Judgement& Judge::judge(const std::vector<git::CommitPtr>& inducing) {
+  std::vector<git::ObjectId> ids(inducing.size());
+  std::ranges::transform(inducing, ids.begin(), &git::Commit::id);
   const auto [place, is_new] = judgements_.try_emplace(std::move(ids));
   Judgement& judgement = place->second;
   if (!is_new) return judgement;
@@ -86,13 +86,13 @@ const Judgement& Judge::judge(const std::vector<CommitPtr>& inducing) {
   return judgement;
 }
 
-std::vector<CommitNumber> Judge::unexplained_by(std::span<const Trail> flaws) const {
-  const CommitGraph& graph = ancestry_.graph();
-  std::vector<CommitNumber> copies;
+std::vector<history::CommitNumber> Judge::unexplained_by(std::span<const Trail> flaws) const {
+  const history::CommitGraph& graph = ancestry_.graph();
+  std::vector<history::CommitNumber> copies;
   for (const Trail& part : fix_) {
     for (const Event& event : part.presence.events()) {
       if (!event.adds || event.basis == Basis::kOriginal || graph.parents(event.commit).empty()) continue;
-      const CommitNumber base = graph.parents(event.commit).front();
+      const history::CommitNumber base = graph.parents(event.commit).front();
       // What is older than the flaw only looks like its fix.
       const auto explains = [&](const Trail& flaw) {
         return flaw.presence.ever_held(base) || graph.time(event.commit) < flaw.probe->subject().commit->commit_time;
@@ -105,4 +105,4 @@ std::vector<CommitNumber> Judge::unexplained_by(std::span<const Trail> flaws) co
   return copies;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

@@ -6,7 +6,7 @@
 
 #include "releases/trail.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 
 /// Where the flaw and the fix are, given the inducing commits.
 struct Judgement {
@@ -14,33 +14,33 @@ struct Judgement {
   std::vector<Trail> fix;    // A commit needs all the parts to be fixed.
   BitSet affected;
   /// Copies of the fix that found its code on a branch which never had the flaw.
-  std::vector<CommitNumber> unexplained;
+  std::vector<history::CommitNumber> unexplained;
 };
 
 /// Judges one fix, for one or more choices of its inducing commits. It must outlive its judgements.
 class Judge {
  public:
   /// `ancestry` must cover the fix and all the inducing commits to come.
-  Judge(History& history, const Ancestry& ancestry, const std::vector<CommitPtr>& fix);
+  Judge(history::History& history, const history::Ancestry& ancestry, const std::vector<git::CommitPtr>& fix);
 
-  const Judgement& judge(const std::vector<CommitPtr>& inducing);
+  const Judgement& judge(const std::vector<git::CommitPtr>& inducing);
 
  private:
   Trail start_trail(Probe& probe);
-  const Trail& flaw_of(const CommitPtr& commit);
-  Judgement weigh(const std::vector<CommitPtr>& inducing);
-  std::vector<CommitNumber> unexplained_by(std::span<const Trail> flaws) const;
+  const Trail& flaw_of(const git::CommitPtr& commit);
+  Judgement weigh(const std::vector<git::CommitPtr>& inducing);
+  std::vector<history::CommitNumber> unexplained_by(std::span<const Trail> flaws) const;
 
-  History& history_;
-  const Ancestry& ancestry_;
-  PathAtlas atlas_;
+  history::History& history_;
+  const history::Ancestry& ancestry_;
+  history::PathAtlas atlas_;
   Digests digests_;
   Lineage lineage_;
   std::deque<Probe> probes_;
   // The trails here are by history alone, so none depends on another.
   std::vector<Trail> fix_;
-  std::map<ObjectId, Trail> flaws_;
-  std::map<std::vector<ObjectId>, Judgement> judgements_;
+  std::map<git::ObjectId, Trail> flaws_;
+  std::map<std::vector<git::ObjectId>, Judgement> judgements_;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

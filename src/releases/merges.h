@@ -4,20 +4,21 @@
 
 #include "releases/trail.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 
 /// A merge that leaves the files as they were brings in no change and no revert, whatever it makes an ancestor.
-void stop_at_empty_merges(const Ancestry& ancestry, Trail& trail);
+void stop_at_empty_merges(const history::Ancestry& ancestry, Trail& trail);
 
 /// The commit did make its change, so whatever seems to have made it on the way there did not, or was not merged in.
-void disown_earlier(const Ancestry& ancestry, Trail& trail);
+void disown_earlier(const history::Ancestry& ancestry, Trail& trail);
 
 /// Where a part of the fix is a merge of several edits, as a pull request is, a copy of just one of them is not the
 /// fix. What counts is then the code at the flaw.
-void require_whole_merge(const Ancestry& ancestry, const PathAtlas& atlas, Trail& part, std::span<const Trail> flaws);
+void require_whole_merge(const history::Ancestry& ancestry, const history::PathAtlas& atlas, Trail& part,
+                         std::span<const Trail> flaws);
 
 /// The commits that lead to the fix, to a copy of it or to a merge that applies it. Their branch was going to need it,
 /// so it had not lost the flaw.
-BitSet before_fix(const Ancestry& ancestry, std::span<const Trail> fix);
+BitSet before_fix(const history::Ancestry& ancestry, std::span<const Trail> fix);
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

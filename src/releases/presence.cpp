@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-namespace tracevic {
+namespace tracevic::releases {
 
-Presence::Presence(const Ancestry& ancestry, const std::vector<Event>& events) : ancestry_(&ancestry) {
+Presence::Presence(const history::Ancestry& ancestry, const std::vector<Event>& events) : ancestry_(&ancestry) {
   for (const Event& event : events) insert(event);
   update();
 }
@@ -39,7 +39,7 @@ void Presence::update() {
   }
 }
 
-const Event* Presence::cause(CommitNumber commit) const {
+const Event* Presence::cause(history::CommitNumber commit) const {
   const Event* found = nullptr;
   for (const Entry& entry : entries_) {
     if (entry.event.adds != holds(commit) || !entry.effect[commit]) continue;
@@ -57,4 +57,4 @@ std::vector<Event> Presence::events() const {
   return effective;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

@@ -4,12 +4,12 @@
 #include <unordered_set>
 #include <vector>
 
+#include "history/path_atlas.h"
 #include "releases/digests.h"
-#include "releases/path_atlas.h"
 
 #include "releases/subject.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 
 /// What the code of one commit says about a change. Each number but the last is from 0 to 1.
 struct Reading {
@@ -39,54 +39,55 @@ struct Reading {
 /// Tells whether the code at any commit has one subject's change. Each blob is read once.
 class Probe {
  public:
-  Probe(History& history, const Ancestry& ancestry, PathAtlas& atlas, Digests& digests, Subject subject);
+  Probe(history::History& history, const history::Ancestry& ancestry, history::PathAtlas& atlas, Digests& digests,
+        Subject subject);
 
   const Subject& subject() const { return subject_; }
-  const Patch& patch() const { return patch_; }
+  const change::Patch& patch() const { return patch_; }
   /// The commits that led to the code that the subject was made on. A merge that left the files alone brought none.
   const BitSet& earlier() const { return earlier_; }
-  Reading read(CommitNumber commit);
+  Reading read(history::CommitNumber commit);
   /// From now on `read` looks only at the sites where the inducing commits wrote code, or at all if there are none,
   /// and any of them that is as before outweighs the rest.
-  void require_sites_of(const Ancestry& ancestry, std::span<const CommitNumber> inducing);
-  bool has_a_file(CommitNumber commit) const;
-  bool has_same_files(CommitNumber commit, CommitNumber other) const;
+  void require_sites_of(const history::Ancestry& ancestry, std::span<const history::CommitNumber> inducing);
+  bool has_a_file(history::CommitNumber commit) const;
+  bool has_same_files(history::CommitNumber commit, history::CommitNumber other) const;
   /// Reads the files of these commits in parallel, ahead of `read`, and returns the commits. If that is more than
   /// `most_bytes`, it reads and returns an even sample of them.
-  std::vector<CommitNumber> prepare(const std::vector<CommitNumber>& commits, size_t most_bytes);
+  std::vector<history::CommitNumber> prepare(const std::vector<history::CommitNumber>& commits, size_t most_bytes);
   /// Whether `commit` has other code than `parent` where it is read. If not, a reading that turns has only moved to a
   /// look-alike, in the same file or in the one that it was copied from.
-  bool differs_at_sites(CommitNumber commit, CommitNumber parent);
+  bool differs_at_sites(history::CommitNumber commit, history::CommitNumber parent);
   /// Whether a commit that takes the change out may be moving or replacing it: the change mostly added code, and
   /// the commit adds a fair amount in turn, in any file.
-  bool may_replace(const Commit& commit);
+  bool may_replace(const git::Commit& commit);
   /// Looks for the code in the other files that `commit` changes, and reads those too from now on. Returns whether it
   /// is in one of them.
-  bool follow_move(const Commit& commit);
+  bool follow_move(const git::Commit& commit);
 
  private:
   struct FileSites {
-    std::vector<Site> sites;
-    size_t bytes = 0;                                                // Of the file as the subject left it.
-    size_t named_paths = 0;                                          // The paths after these are from `follow_move`.
-    std::unordered_map<ObjectId, std::vector<Site::Match>> matches;  // By blob.
+    std::vector<flaw::Site> sites;
+    size_t bytes = 0;        // Of the file as the subject left it.
+    size_t named_paths = 0;  // The paths after these are from `follow_move`.
+    std::unordered_map<git::ObjectId, std::vector<flaw::Site::Match>> matches;  // By blob.
   };
 
-  std::vector<Site::Match> match_all(const FileSites& file, const ObjectId& blob) const;
-  const std::vector<Site::Match>& matches_in(FileSites& file, const ObjectId& blob);
+  std::vector<flaw::Site::Match> match_all(const FileSites& file, const git::ObjectId& blob) const;
+  const std::vector<flaw::Site::Match>& matches_in(FileSites& file, const git::ObjectId& blob);
 
   /// For each site of a file; none if the commit has it under none of its paths.
-  std::vector<Site::Match> best_matches(size_t file, CommitNumber commit);
+  std::vector<flaw::Site::Match> best_matches(size_t file, history::CommitNumber commit);
 
-  History& history_;
-  PathAtlas& atlas_;
+  history::History& history_;
+  history::PathAtlas& atlas_;
   Digests& digests_;
   Subject subject_;
-  Patch patch_;
+  change::Patch patch_;
   BitSet earlier_;
   std::vector<FileSites> files_;  // For each of the subject's files.
-  std::unordered_set<const Site*> required_;
-  std::unordered_set<ObjectId> dead_ends_;  // The commits at which `follow_move` found nothing.
+  std::unordered_set<const flaw::Site*> required_;
+  std::unordered_set<git::ObjectId> dead_ends_;  // The commits at which `follow_move` found nothing.
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

@@ -2,15 +2,15 @@
 
 #include <algorithm>
 
-#include "releases/version.h"
+#include "releases/tags.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 namespace {
 
 // An urgent release may come this much later than a candidate for the next one.
 constexpr int64_t kSiblingGrace = int64_t{45} * 86400;
 
-bool follows(const Ancestry& ancestry, size_t ref, size_t last) {
+bool follows(const history::Ancestry& ancestry, size_t ref, size_t last) {
   const Version version(ancestry.refs()[ref].name);
   const Version last_version(ancestry.refs()[last].name);
   const int64_t later_by = ancestry.graph().time(ancestry.tip(ref)) - ancestry.graph().time(ancestry.tip(last));
@@ -20,7 +20,7 @@ bool follows(const Ancestry& ancestry, size_t ref, size_t last) {
 
 }  // namespace
 
-std::vector<ReleaseLine> find_release_lines(const Ancestry& ancestry, const BitSet& affected) {
+std::vector<ReleaseLine> find_release_lines(const history::Ancestry& ancestry, const BitSet& affected) {
   std::vector<ReleaseLine> lines;
   for (size_t ref = 0, tag = 0, last = 0; ref < ancestry.refs().size(); ++ref) {
     if (!ancestry.refs()[ref].is_tag) continue;
@@ -36,13 +36,13 @@ std::vector<ReleaseLine> find_release_lines(const Ancestry& ancestry, const BitS
   return lines;
 }
 
-std::vector<Span> find_spans(const Ancestry& ancestry, const BitSet& affected) {
-  const CommitGraph& graph = ancestry.graph();
+std::vector<Span> find_spans(const history::Ancestry& ancestry, const BitSet& affected) {
+  const history::CommitGraph& graph = ancestry.graph();
   std::vector<Span> spans;
   BitSet wanted = affected;  // The affected commits that the last span above them does not hold.
   while (true) {
-    std::optional<CommitNumber> first;
-    for (CommitNumber commit = 0; commit < graph.size(); ++commit) {
+    std::optional<history::CommitNumber> first;
+    for (history::CommitNumber commit = 0; commit < graph.size(); ++commit) {
       if (wanted[commit] && ancestry.is_covered(commit) && (!first || ancestry.comes_before(commit, *first)))
         first = commit;
     }
@@ -50,9 +50,9 @@ std::vector<Span> find_spans(const Ancestry& ancestry, const BitSet& affected) {
 
     const BitSet below = ancestry.descendants(*first);
     BitSet closed(graph.size());
-    std::vector<CommitNumber> ends;
+    std::vector<history::CommitNumber> ends;
     wanted.remove(below);
-    for (CommitNumber commit = *first; commit < graph.size(); ++commit) {
+    for (history::CommitNumber commit = *first; commit < graph.size(); ++commit) {
       if (!below[commit] || !ancestry.is_covered(commit)) continue;
       const bool was_closed = std::ranges::any_of(graph.parents(commit), [&](auto parent) { return closed[parent]; });
       if (was_closed || !affected[commit]) closed.add(commit);
@@ -61,8 +61,8 @@ std::vector<Span> find_spans(const Ancestry& ancestry, const BitSet& affected) {
     }
     ancestry.sort(ends);
     Span& span = spans.emplace_back(Span{graph.id(*first)});
-    for (const CommitNumber end : ends) span.fixed.push_back(graph.id(end));
+    for (const history::CommitNumber end : ends) span.fixed.push_back(graph.id(end));
   }
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

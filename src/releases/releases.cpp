@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-namespace tracevic {
+namespace tracevic::releases {
 
 std::vector<std::string> affected_names(const std::vector<Verdict>& verdicts) {
   std::vector<std::string> names;
@@ -36,4 +36,4 @@ std::string describe(const Turn& turn) {
   return "removes or rewrites the flawed code";
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

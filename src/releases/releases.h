@@ -10,7 +10,7 @@
 #include "git/objects.h"
 #include "releases/event.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 
 /// Who named the inducing commit.
 enum class Source { kGiven, kTrailer, kRanker };
@@ -18,20 +18,21 @@ constexpr std::array<std::string_view, 3> kSourceNames{"given", "trailer", "rank
 
 /// A commit that brings the flaw or the fix into a branch, or takes it out.
 struct Turn {
-  CommitPtr commit;
+  git::CommitPtr commit;
   bool of_fix = false;
   bool adds = true;
   Basis basis = Basis::kOriginal;
 };
 
-enum class Status { kUnaffected, kAffected, kFixed };
-constexpr std::array<std::string_view, 3> kStatusNames{"unaffected", "affected", "fixed"};
+enum class Status { kUnaffected, kAffected, kFixed, kUnknown };
+constexpr std::array<std::string_view, 4> kStatusNames{"unaffected", "affected", "fixed", "unknown"};
 
 /// The state of one tag or branch.
 struct Verdict {
   std::string name;
   Status status = Status::kUnaffected;
-  std::string reason;  // A sentence for people.
+  std::string reason;                 // A sentence for people.
+  std::optional<double> probability;  // That it has the flaw, where the ranker named the inducing commit.
 };
 
 /// Tags that follow one another, as indices into Releases::tags.
@@ -47,25 +48,26 @@ struct ReleaseLine {
 
 /// The descendants of `introduced` that descend from none of `fixed`, each commit counting as its own descendant.
 struct Span {
-  ObjectId introduced;
-  std::vector<ObjectId> fixed;
+  git::ObjectId introduced;
+  std::vector<git::ObjectId> fixed;
 };
 
 /// How the answer would differ if a runner-up were the inducing commit.
 struct Doubt {
-  CommitPtr commit;
+  git::CommitPtr commit;
   double probability = 0;
   std::vector<std::string> also_affected, not_affected;
 };
 
 struct Releases {
-  std::vector<CommitPtr> introduced;
+  std::vector<git::CommitPtr> introduced;
   Source source = Source::kGiven;
   std::vector<Turn> turns;
   std::vector<Verdict> tags, branches;  // In version order.
   std::vector<ReleaseLine> lines;
   /// Together, all the affected commits. The last span that a commit descends from also decides it alone.
   std::vector<Span> spans;
+  std::vector<Span> unknown_spans;  // The same for the commits that could not be decided.
   std::vector<Doubt> doubts;
   std::vector<std::string> files;  // The fixed files that were compared.
   std::vector<std::string> notes;
@@ -77,4 +79,4 @@ std::vector<std::string> affected_names(const std::vector<Verdict>& verdicts);
 /// What a turn does and how that is known, such as "backports the fix (same patch)".
 std::string describe(const Turn& turn);
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

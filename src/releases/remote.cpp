@@ -7,7 +7,7 @@
 
 #include "base/text.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 namespace {
 
 constexpr size_t kNone = std::string_view::npos;
@@ -44,7 +44,7 @@ std::string public_url(std::string_view address) {
   return url;
 }
 
-std::string public_url(const Repository& repository) {
+std::string public_url(const git::Repository& repository) {
   if (!std::filesystem::exists(repository.common_dir() / "config")) return {};
   std::string best;
   int best_rank = 0;
@@ -61,4 +61,4 @@ std::string public_url(const Repository& repository) {
   return best;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

@@ -5,9 +5,9 @@
 
 #include "base/keep_best.h"
 #include "git/path.h"
-#include "graph/fix.h"
+#include "lang/language.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 namespace {
 
 constexpr size_t kMostFiles = 6;
@@ -24,10 +24,10 @@ void add_path(std::vector<std::string>& paths, const std::string& path) {
 
 /// Adds the names that other branches gave the files. Each goes before the older names, whose files may live on as
 /// the twins that it was copied from.
-void add_newer_paths(const Ancestry& ancestry, PathAtlas& atlas, Subject& subject) {
-  const CommitNumber commit = ancestry.number(subject.commit->id);
+void add_newer_paths(const history::Ancestry& ancestry, history::PathAtlas& atlas, Subject& subject) {
+  const history::CommitNumber commit = ancestry.number(subject.commit->id);
   BitSet renamers(ancestry.graph().size());  // On the branches that were still alive to take the change.
-  for (CommitNumber other = 0; other < ancestry.graph().size(); ++other) {
+  for (history::CommitNumber other = 0; other < ancestry.graph().size(); ++other) {
     if (ancestry.is_covered(other) && subject.may_be_copied_at(ancestry.graph().time(other))) renamers.add(other);
   }
   renamers = ancestry.ancestors(std::move(renamers));
@@ -47,16 +47,16 @@ void add_newer_paths(const Ancestry& ancestry, PathAtlas& atlas, Subject& subjec
 
 /// Keeps the files of the best class there is: sources before other files, and tests last. Huge files are
 /// kept only if there are no others.
-void keep_telling(History& history, std::vector<Subject::File>& files) {
+void keep_telling(history::History& history, std::vector<Subject::File>& files) {
   const auto rank = [&](const Subject::File& file) {
-    return (is_test_path(file.change.path) ? 0 : 2) + (history.shared().is_source(file.change.path) ? 1 : 0);
+    return (lang::is_test_path(file.change.path) ? 0 : 2) + (history.shared().is_source(file.change.path) ? 1 : 0);
   };
   int best = 0;
   for (const Subject::File& file : files) best = std::max(best, rank(file));
   std::erase_if(files, [&](const Subject::File& file) { return rank(file) < best; });
   keep_best(files, kMostFiles, [](const Subject::File& file) {
     return (file.change.before && file.change.after ? 2 : 0) +
-           (extension_of(file.change.path).starts_with(".h") ? 0 : 1);
+           (git::extension_of(file.change.path).starts_with(".h") ? 0 : 1);
   });
   const auto is_huge = [&](const Subject::File& file) {
     return size_of(history.repository(), file.change) > kHugeFile;
@@ -65,17 +65,17 @@ void keep_telling(History& history, std::vector<Subject::File>& files) {
 }
 
 /// The lines of code that the hunks remove, and then those around them.
-std::vector<int> lines_to_trace(const Lines& lines, const std::vector<Hunk>& hunks) {
+std::vector<int> lines_to_trace(const lang::Lines& lines, const std::vector<git::Hunk>& hunks) {
   std::vector<int> chosen;
   const auto choose = [&](int line) {
     if (line >= 0 && line < lines.size() && lines.is_code(line) && chosen.size() < kMostTracedLines)
       chosen.push_back(line);
   };
-  for (const Hunk& hunk : hunks) {
+  for (const git::Hunk& hunk : hunks) {
     for (int line = hunk.old_start; line < hunk.old_end(); ++line) choose(line);
   }
   for (int away = 0; away < kLinesAround; ++away) {
-    for (const Hunk& hunk : hunks) {
+    for (const git::Hunk& hunk : hunks) {
       choose(hunk.old_start - 1 - away);
       choose(hunk.old_end() + away);
     }
@@ -85,8 +85,8 @@ std::vector<int> lines_to_trace(const Lines& lines, const std::vector<Hunk>& hun
 
 }  // namespace
 
-size_t size_of(Repository& repository, const Change& change) {
-  const BlobPtr text = repository.blob(change.after ? change.after : change.before);
+size_t size_of(git::Repository& repository, const git::Change& change) {
+  const git::BlobPtr text = repository.blob(change.after ? change.after : change.before);
   return text ? text->size() : 0;
 }
 
@@ -100,11 +100,12 @@ std::vector<std::string> Subject::paths() const {
   return {all.begin(), all.end()};
 }
 
-Lineage::Lineage(History& history, const Ancestry& ancestry, PathAtlas& atlas, const std::vector<CommitPtr>& fix)
+Lineage::Lineage(history::History& history, const history::Ancestry& ancestry, history::PathAtlas& atlas,
+                 const std::vector<git::CommitPtr>& fix)
     : history_(history), ancestry_(ancestry), tracer_(history) {
-  for (const CommitPtr& part : fix) {
+  for (const git::CommitPtr& part : fix) {
     Subject& subject = fix_.emplace_back(Subject{part});
-    for (const ChangesPtr changes = history.changes(*part); const Change& change : changes->files)
+    for (const history::ChangesPtr changes = history.changes(*part); const git::Change& change : changes->files)
       subject.files.push_back({change, {change.path}});
     keep_telling(history, subject.files);
     for (Subject::File& file : subject.files) trace(*part, file);
@@ -112,39 +113,39 @@ Lineage::Lineage(History& history, const Ancestry& ancestry, PathAtlas& atlas, c
   }
 }
 
-void Lineage::add_older_paths(const ObjectId& commit, Subject::File& file) {
+void Lineage::add_older_paths(const git::ObjectId& commit, Subject::File& file) {
   for (const std::string& path : tracer_.open({{commit, file.change.path}}).front()->paths) add_path(file.paths, path);
 }
 
-void Lineage::trace(const Commit& part, Subject::File& file) {
-  const BlobPtr text = history_.repository().blob(file.change.before);
-  if (!text || is_binary(*text)) return;
+void Lineage::trace(const git::Commit& part, Subject::File& file) {
+  const git::BlobPtr text = history_.repository().blob(file.change.before);
+  if (!text || git::is_binary(*text)) return;
   add_older_paths(part.first_parent(), file);
-  const FileHistory* past = tracer_.open({{part.first_parent(), file.change.path}}).front();
+  const history::FileHistory* past = tracer_.open({{part.first_parent(), file.change.path}}).front();
   if (past->revisions.empty()) return;
-  const Lines lines(*text);
+  const lang::Lines lines(*text);
   for (const int line : lines_to_trace(lines, history_.delta({file.change.before, file.change.after})->hunks())) {
-    for (const Step& step : tracer_.trace({past, 0, line}, {&lines, line}).steps) {
+    for (const history::Step& step : tracer_.trace({past, 0, line}, {&lines, line}).steps) {
       add_path(file.paths, step.place.path());
-      if (!only_carries(step.kind)) writes_.push_back(step.place);
+      if (!history::only_carries(step.kind)) writes_.push_back(step.place);
     }
   }
 }
 
-CommitPtr Lineage::writer_within(const CommitPtr& commit) {
+git::CommitPtr Lineage::writer_within(const git::CommitPtr& commit) {
   if (commit->parents.size() < 2) return commit;
   const BitSet brought = ancestry_.brought_by(ancestry_.number(commit->id));
   const auto write = std::ranges::find_if(
-      writes_, [&](const LinePlace& place) { return brought[ancestry_.number(place.at().commit)]; });
+      writes_, [&](const history::LinePlace& place) { return brought[ancestry_.number(place.at().commit)]; });
   return write == writes_.end() ? commit : history_.repository().commit(write->at().commit);
 }
 
-Subject Lineage::inducing(const CommitPtr& named) {
-  const CommitPtr commit = writer_within(named);
+Subject Lineage::inducing(const git::CommitPtr& named) {
+  const git::CommitPtr commit = writer_within(named);
   std::vector<Subject::File> flawed, shared, others;
-  for (const ChangesPtr changes = history_.changes(*commit); const Change& change : changes->files) {
+  for (const history::ChangesPtr changes = history_.changes(*commit); const git::Change& change : changes->files) {
     Subject::File file{change, {change.path}};
-    for (const LinePlace& place : writes_) {
+    for (const history::LinePlace& place : writes_) {
       if (place.at().commit == commit->id && place.path() == change.path) file.focus.push_back(place.line);
     }
     bool is_shared = false;
@@ -168,4 +169,4 @@ Subject Lineage::inducing(const CommitPtr& named) {
   return subject;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

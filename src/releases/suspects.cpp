@@ -4,7 +4,7 @@
 #include <cctype>
 #include <map>
 
-namespace tracevic {
+namespace tracevic::releases {
 namespace {
 
 constexpr size_t kTellingSubject = 20;
@@ -20,39 +20,41 @@ bool holds_phrase(std::string_view whole, std::string_view part) {
   return whole.empty() || std::isalnum(static_cast<unsigned char>(whole.front())) == 0;
 }
 
-std::vector<Suspect> read_suspects(History& history, const Ancestry& ancestry,
-                                   const std::vector<CommitNumber>& numbers) {
-  std::vector<ObjectId> ids(numbers.size());
-  std::ranges::transform(numbers, ids.begin(), [&](CommitNumber number) { return ancestry.graph().id(number); });
+std::vector<Suspect> read_suspects(history::History& history, const history::Ancestry& ancestry,
+                                   const std::vector<history::CommitNumber>& numbers) {
+  std::vector<git::ObjectId> ids(numbers.size());
+  std::ranges::transform(numbers, ids.begin(),
+                         [&](history::CommitNumber number) { return ancestry.graph().id(number); });
   std::vector<Suspect> read;
-  for (const CommitPtr& commit : history.repository().commits(ids))
-    read.push_back({numbers[read.size()], commit, Markers(commit->message), commit->id.hex(), commit->subject()});
+  for (const git::CommitPtr& commit : history.repository().commits(ids))
+    read.push_back(
+        {numbers[read.size()], commit, change::Markers(commit->message), commit->id.hex(), commit->subject()});
   return read;
 }
 
 /// The commits of other branches that were made closest in time. A copy among them may be in a file that no line or
 /// rename leads to.
-std::vector<CommitNumber> contemporaries(const Ancestry& ancestry, const Probe& probe) {
-  const CommitGraph& graph = ancestry.graph();
-  const Commit& original = *probe.subject().commit;
+std::vector<history::CommitNumber> contemporaries(const history::Ancestry& ancestry, const Probe& probe) {
+  const history::CommitGraph& graph = ancestry.graph();
+  const git::Commit& original = *probe.subject().commit;
   const BitSet later = ancestry.descendants(ancestry.number(original.id));
-  std::vector<CommitNumber> found;
-  for (CommitNumber commit = 0; commit < graph.size(); ++commit) {
+  std::vector<history::CommitNumber> found;
+  for (history::CommitNumber commit = 0; commit < graph.size(); ++commit) {
     if (probe.subject().may_be_copied_at(graph.time(commit)) && !probe.earlier()[commit] && !later[commit] &&
         ancestry.is_covered(commit) && graph.parents(commit).size() == 1)
       found.push_back(commit);
   }
-  const auto distance = [&](CommitNumber commit) { return distance_in_time(graph.time(commit), original); };
-  std::ranges::sort(found, [&](CommitNumber a, CommitNumber b) {
+  const auto distance = [&](history::CommitNumber commit) { return distance_in_time(graph.time(commit), original); };
+  std::ranges::sort(found, [&](history::CommitNumber a, history::CommitNumber b) {
     return distance(a) != distance(b) ? distance(a) < distance(b) : ancestry.comes_before(a, b);
   });
   found.resize(std::min(found.size(), kMostContemporaries));
   return found;
 }
 
-std::vector<DeltaKey> source_changes(History& history, const Commit& commit) {
-  std::vector<DeltaKey> keys;
-  for (const ChangesPtr changes = history.changes(commit); const Change& change : changes->files) {
+std::vector<history::DeltaKey> source_changes(history::History& history, const git::Commit& commit) {
+  std::vector<history::DeltaKey> keys;
+  for (const history::ChangesPtr changes = history.changes(commit); const git::Change& change : changes->files) {
     if (keys.size() < kMostStrayFiles && history.shared().is_source(change.path))
       keys.push_back({change.before, change.after});
   }
@@ -60,17 +62,18 @@ std::vector<DeltaKey> source_changes(History& history, const Commit& commit) {
 }
 
 /// Holds only a few deltas at a time, since a large file's history may not fit in memory.
-void measure(History& history, std::vector<Suspect>& suspects) {
-  std::vector<DeltaKey> keys;
+void measure(history::History& history, std::vector<Suspect>& suspects) {
+  std::vector<history::DeltaKey> keys;
   std::vector<Suspect*> owners;
   for (Suspect& suspect : suspects) {
     keys.insert(keys.end(), suspect.changes.begin(), suspect.changes.end());
     owners.resize(keys.size(), &suspect);
   }
-  history.repository().prefetch(blobs_of(keys));
+  history.repository().prefetch(history::blobs_of(keys));
   for (size_t first = 0; first < keys.size(); first += kDeltasAtOnce) {
-    const std::span<const DeltaKey> some = std::span(keys).subspan(first, std::min(kDeltasAtOnce, keys.size() - first));
-    for (size_t i = first; const DeltaPtr& delta : history.deltas(some))
+    const std::span<const history::DeltaKey> some =
+        std::span(keys).subspan(first, std::min(kDeltasAtOnce, keys.size() - first));
+    for (size_t i = first; const history::DeltaPtr& delta : history.deltas(some))
       owners[i++]->bytes += delta->added_text().size() + delta->removed_text().size();
   }
 }
@@ -79,7 +82,8 @@ void measure(History& history, std::vector<Suspect>& suspects) {
 
 bool Suspect::is_among(const std::vector<std::string>& ids) const {
   return std::ranges::any_of(ids, [&](const std::string& other) {
-    return ids_agree(other, id) || (markers.copies.size() == 1 && ids_agree(other, markers.copies.front()));
+    return change::ids_agree(other, id) ||
+           (markers.copies.size() == 1 && change::ids_agree(other, markers.copies.front()));
   });
 }
 
@@ -93,15 +97,15 @@ bool Suspect::shares_a_topic_with(const Suspect& other) const {
          std::ranges::find_first_of(markers.cves, other.markers.cves) != markers.cves.end();
 }
 
-int64_t distance_in_time(int64_t time, const Commit& commit) {
+int64_t distance_in_time(int64_t time, const git::Commit& commit) {
   return std::min(std::abs(time - commit.author_time), std::abs(time - commit.commit_time));
 }
 
-std::vector<Suspect> gather_suspects(History& history, const Ancestry& ancestry, const PathAtlas& atlas,
-                                     const Probe& probe) {
-  std::map<CommitNumber, std::vector<DeltaKey>> changes;
+std::vector<Suspect> gather_suspects(history::History& history, const history::Ancestry& ancestry,
+                                     const history::PathAtlas& atlas, const Probe& probe) {
+  std::map<history::CommitNumber, std::vector<history::DeltaKey>> changes;
   for (const std::string& path : probe.subject().paths()) {
-    for (const PathAtlas::Edit& edit : atlas.edits(path)) changes[edit.commit].push_back(edit.key);
+    for (const history::PathAtlas::Edit& edit : atlas.edits(path)) changes[edit.commit].push_back(edit.key);
   }
   const Suspect original = read_suspects(history, ancestry, {ancestry.number(probe.subject().commit->id)}).front();
   changes[original.number].clear();
@@ -109,7 +113,8 @@ std::vector<Suspect> gather_suspects(History& history, const Ancestry& ancestry,
     changes[original.number].push_back({file.change.before, file.change.after});
   // The commit that the subject was picked from may keep the code anywhere.
   for (const std::string& id : original.markers.copies) {
-    if (const auto named = ancestry.find(history.repository().try_resolve(id).value_or(ObjectId()))) changes[*named];
+    if (const auto named = ancestry.find(history.repository().try_resolve(id).value_or(git::ObjectId())))
+      changes[*named];
   }
   for (const Suspect& other : read_suspects(history, ancestry, contemporaries(ancestry, probe))) {
     const bool points_to_it = original.is_among(other.markers.copies) || other.has_authorship_of(original) ||
@@ -117,7 +122,7 @@ std::vector<Suspect> gather_suspects(History& history, const Ancestry& ancestry,
     if (points_to_it && changes[other.number].empty()) changes[other.number] = source_changes(history, *other.commit);
   }
 
-  std::vector<CommitNumber> numbers;
+  std::vector<history::CommitNumber> numbers;
   numbers.reserve(changes.size());
   for (const auto& entry : changes) numbers.push_back(entry.first);
   ancestry.sort(numbers);
@@ -127,4 +132,4 @@ std::vector<Suspect> gather_suspects(History& history, const Ancestry& ancestry,
   return suspects;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

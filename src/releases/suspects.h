@@ -1,18 +1,18 @@
 #pragma once
 
-#include "releases/markers.h"
+#include "change/markers.h"
 #include "releases/probe.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 
 /// A commit that may copy a change or undo it.
 struct Suspect {
-  CommitNumber number;
-  CommitPtr commit;
-  Markers markers;
+  history::CommitNumber number;
+  git::CommitPtr commit;
+  change::Markers markers;
   std::string id, subject;
-  std::vector<DeltaKey> changes;  // To the files that matter. Their text is read again if it is needed.
-  size_t bytes = 0;               // Of that text.
+  std::vector<history::DeltaKey> changes;  // To the files that matter. Their text is read again if it is needed.
+  size_t bytes = 0;                        // Of that text.
 
   /// Whether one of `ids` is its own, or the one that it was copied from.
   bool is_among(const std::vector<std::string>& ids) const;
@@ -22,11 +22,11 @@ struct Suspect {
 };
 
 /// How far a time is from when a commit was written or committed, whichever is nearer.
-int64_t distance_in_time(int64_t time, const Commit& commit);
+int64_t distance_in_time(int64_t time, const git::Commit& commit);
 
 /// The probe's commit, the commits on any tag or branch that change one of its paths, and those of about its age on
 /// other branches whose message or authorship points to it. Oldest first.
-std::vector<Suspect> gather_suspects(History& history, const Ancestry& ancestry, const PathAtlas& atlas,
-                                     const Probe& probe);
+std::vector<Suspect> gather_suspects(history::History& history, const history::Ancestry& ancestry,
+                                     const history::PathAtlas& atlas, const Probe& probe);
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

@@ -2,29 +2,29 @@
 
 #include <algorithm>
 
-namespace tracevic {
+namespace tracevic::releases {
 
-CommitNumber number_of(const Ancestry& ancestry, const Trail& trail) {
+history::CommitNumber number_of(const history::Ancestry& ancestry, const Trail& trail) {
   return ancestry.number(trail.probe->subject().commit->id);
 }
 
-std::vector<CommitNumber> base_of(const Ancestry& ancestry, const Trail& part) {
-  const std::span<const CommitNumber> parents = ancestry.graph().parents(number_of(ancestry, part));
+std::vector<history::CommitNumber> base_of(const history::Ancestry& ancestry, const Trail& part) {
+  const std::span<const history::CommitNumber> parents = ancestry.graph().parents(number_of(ancestry, part));
   return {parents.begin(), parents.begin() + std::min<size_t>(1, parents.size())};
 }
 
-bool has_any_part(std::span<const Trail> fix, CommitNumber commit) {
+bool has_any_part(std::span<const Trail> fix, history::CommitNumber commit) {
   return std::ranges::any_of(fix, [&](const Trail& part) { return part.presence.holds(commit); });
 }
 
-bool any_parent(const Ancestry& ancestry, CommitNumber commit, const Test& test) {
+bool any_parent(const history::Ancestry& ancestry, history::CommitNumber commit, const Test& test) {
   return std::ranges::any_of(ancestry.graph().parents(commit), test);
 }
 
-CommitNumber find_turn(const CommitGraph& graph, CommitNumber commit, const Test& test) {
+history::CommitNumber find_turn(const history::CommitGraph& graph, history::CommitNumber commit, const Test& test) {
   while (true) {
     // Steps back along first parents double until one fails, and then halve.
-    std::vector<CommitNumber> line{commit};
+    std::vector<history::CommitNumber> line{commit};
     const auto passes_at = [&](size_t steps) {
       while (line.size() <= steps && !graph.parents(line.back()).empty()) line.push_back(graph.parents(line.back())[0]);
       return steps < line.size() && test(line[steps]);
@@ -36,15 +36,15 @@ CommitNumber find_turn(const CommitGraph& graph, CommitNumber commit, const Test
       const size_t middle = (passing + failing) / 2;
       (passes_at(middle) ? passing : failing) = middle;
     }
-    const std::span<const CommitNumber> parents = graph.parents(line[passing]);
+    const std::span<const history::CommitNumber> parents = graph.parents(line[passing]);
     const auto merged = std::ranges::find_if(parents, test);
     if (merged == parents.end()) return line[passing];
     commit = *merged;
   }
 }
 
-void read_tips(const Ancestry& ancestry, Trail& trail, size_t most_bytes, const Test& test) {
-  std::vector<CommitNumber> tips;
+void read_tips(const history::Ancestry& ancestry, Trail& trail, size_t most_bytes, const Test& test) {
+  std::vector<history::CommitNumber> tips;
   for (size_t ref = ancestry.refs().size(); ref-- > 0;) {
     if (test(ancestry.tip(ref))) tips.push_back(ancestry.tip(ref));
   }
@@ -52,15 +52,15 @@ void read_tips(const Ancestry& ancestry, Trail& trail, size_t most_bytes, const 
   trail.is_sampled = trail.checked.size() < tips.size();
 }
 
-void run_checks(const Ancestry& ancestry, const Trail& trail, std::vector<CommitNumber> also,
+void run_checks(const history::Ancestry& ancestry, const Trail& trail, std::vector<history::CommitNumber> also,
                 const std::vector<Check>& checks) {
   also.insert(also.end(), trail.checked.begin(), trail.checked.end());
   ancestry.sort(also);
   std::vector<BitSet> excused(checks.size(), BitSet(ancestry.graph().size()));
-  for (const CommitNumber point : also) {
+  for (const history::CommitNumber point : also) {
     for (size_t i = 0; i < checks.size(); ++i) {
       if (excused[i][point] || !checks[i].contradicts(point)) continue;
-      const CommitNumber turn = find_turn(ancestry.graph(), point, checks[i].contradicts);
+      const history::CommitNumber turn = find_turn(ancestry.graph(), point, checks[i].contradicts);
       if (!checks[i].settle(turn)) excused[i].add(ancestry.descendants(turn));
     }
   }
@@ -71,4 +71,4 @@ bool record(Trail& trail, bool is_sure, const Event& event) {
   return is_sure;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

@@ -5,7 +5,7 @@
 #include "releases/releases.h"
 #include "report/json.h"
 
-namespace tracevic {
+namespace tracevic::report {
 
 /// What an advisory says that history cannot.
 struct Advisory {
@@ -14,9 +14,9 @@ struct Advisory {
 };
 
 /// An OSV record with a GIT range for each span, and the affected tags as its versions.
-Json to_osv(const Ranking& ranking, const Releases& releases, const Advisory& advisory);
+Json to_osv(const rank::Ranking& ranking, const releases::Releases& releases, const Advisory& advisory);
 
 /// The `affected` array of a CVE JSON 5 record.
-Json to_cve(const Releases& releases, const Advisory& advisory);
+Json to_cve(const releases::Releases& releases, const Advisory& advisory);
 
-}  // namespace tracevic
+}  // namespace tracevic::report

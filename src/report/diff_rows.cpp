@@ -6,7 +6,7 @@
 #include "git/line_diff.h"
 #include "report/printable.h"
 
-namespace tracevic {
+namespace tracevic::report {
 namespace {
 
 constexpr size_t kLongestLine = 400;
@@ -27,7 +27,7 @@ std::vector<Row> all_rows(std::string_view before, std::string_view after) {
   const auto keep_until = [&](size_t end) {
     for (; old_line < end; ++old_line) rows.push_back({' ', old_line + 1, ++new_line, old_lines[old_line]});
   };
-  for (const TextHunk& hunk : diff_lines(before, after)) {
+  for (const git::TextHunk& hunk : git::diff_lines(before, after)) {
     keep_until(hunk.old_start);
     for (; old_line < hunk.old_end(); ++old_line) rows.push_back({'-', old_line + 1, 0, old_lines[old_line]});
     for (; new_line < hunk.new_end(); ++new_line) rows.push_back({'+', 0, new_line + 1, new_lines[new_line]});
@@ -46,14 +46,14 @@ std::string shown_code(std::string_view line) {
   return printable(spaced, kLongestLine);
 }
 
-Json diff_rows(Repository& repository, const Change& change, const RowChoice& choice) {
-  const auto read = [&](const ObjectId& id) {
+Json diff_rows(git::Repository& repository, const git::Change& change, const RowChoice& choice) {
+  const auto read = [&](const git::ObjectId& id) {
     return id ? repository.blob(id) : std::make_shared<const std::string>();
   };
-  const BlobPtr before = read(change.before);
-  const BlobPtr after = read(change.after);
+  const git::BlobPtr before = read(change.before);
+  const git::BlobPtr after = read(change.after);
   Json file{{"path", printable(change.path)}, {"rows", Json::array()}, {"cut", true}};
-  if (!before || !after || is_binary(*before) || is_binary(*after)) return file;
+  if (!before || !after || git::is_binary(*before) || git::is_binary(*after)) return file;
 
   const std::vector<Row> rows = all_rows(*before, *after);
   int next = 0;
@@ -71,4 +71,4 @@ Json diff_rows(Repository& repository, const Change& change, const RowChoice& ch
   return file;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::report

@@ -6,7 +6,7 @@
 #include "git/repository.h"
 #include "report/json.h"
 
-namespace tracevic {
+namespace tracevic::report {
 
 /// Which rows of a file's diff to show, each with a little context. Lines count from 1.
 struct RowChoice {
@@ -17,9 +17,9 @@ struct RowChoice {
 };
 
 /// `{"path", "rows", "cut"}`. A row is `[sign, old line, new line, text]`, with 0 for a line that one side lacks.
-Json diff_rows(Repository& repository, const Change& change, const RowChoice& choice);
+Json diff_rows(git::Repository& repository, const git::Change& change, const RowChoice& choice);
 
 /// A line of code that is safe to show, with its tabs as spaces.
 std::string shown_code(std::string_view line);
 
-}  // namespace tracevic
+}  // namespace tracevic::report

@@ -6,17 +6,17 @@
 
 #include "report/printable.h"
 
-namespace tracevic {
+namespace tracevic::report {
 namespace {
 
 double rounded(double value) {
   return std::stod(fmt::format("{:.3f}", value));
 }
 
-Json to_json(const std::vector<Figure>& figures) {
+Json to_json(const std::vector<dataset::Figure>& figures) {
   Json values;
   Json intervals;
-  for (const Figure& figure : figures) {
+  for (const dataset::Figure& figure : figures) {
     const Json::json_pointer place("/" + figure.name);
     values[place] = figure.is_count ? Json(static_cast<int64_t>(figure.value)) : Json(rounded(figure.value));
     if (figure.interval) intervals[place] = {rounded(figure.interval->front()), rounded(figure.interval->back())};
@@ -26,7 +26,7 @@ Json to_json(const std::vector<Figure>& figures) {
 }
 
 std::string cell(const Column& column, const std::string& name) {
-  const auto figure = std::ranges::find(column.figures, name, &Figure::name);
+  const auto figure = std::ranges::find(column.figures, name, &dataset::Figure::name);
   if (figure == column.figures.end()) return "-";
   std::string value = fmt::format("{:.{}f}", figure->value, figure->is_count ? 0 : 3);
   if (!figure->interval) return value;
@@ -37,7 +37,7 @@ std::string table(const std::string& title, const std::vector<Column>& columns, 
   std::vector<std::vector<std::string>> rows{{printable(title)}};
   for (const Column& column : columns) {
     rows.front().push_back(printable(column.name));
-    for (const Figure& figure : column.figures) {
+    for (const dataset::Figure& figure : column.figures) {
       if (std::any_of(rows.begin() + 1, rows.end(), [&](const auto& row) { return row[0] == figure.name; })) continue;
       rows.push_back({figure.name});
       for (const Column& other : columns) rows.back().push_back(cell(other, figure.name));
@@ -75,4 +75,4 @@ std::string figures_to_text(const Comparisons& comparisons, const Style& style) 
   return text;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::report

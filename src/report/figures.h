@@ -6,12 +6,12 @@
 #include "report/json.h"
 #include "report/text.h"
 
-namespace tracevic {
+namespace tracevic::report {
 
 /// The figures of one file of results.
 struct Column {
   std::string name;
-  std::vector<Figure> figures;
+  std::vector<dataset::Figure> figures;
 };
 
 /// By repository, or under an empty name for all cases together.
@@ -24,4 +24,4 @@ Json figures_to_json(const Comparisons& comparisons);
 /// A table for each repository, with a row for each figure.
 std::string figures_to_text(const Comparisons& comparisons, const Style& style);
 
-}  // namespace tracevic
+}  // namespace tracevic::report

@@ -9,7 +9,7 @@
 #include "report/printable.h"
 #include "report/text.h"
 
-namespace tracevic {
+namespace tracevic::report {
 namespace {
 
 constexpr size_t kLabelWidth = 60;
@@ -17,7 +17,7 @@ constexpr size_t kLabelWidth = 60;
 struct EdgeLook {
   std::string_view name, dot;
 };
-constexpr std::array<EdgeLook, kEdgeTypes> kEdgeLooks{{
+constexpr std::array<EdgeLook, evidence::kEdgeTypes> kEdgeLooks{{
     {"control", R"(color="#57606a")"},
     {"data", R"(color="#0969da", style=dashed)"},
     {"line_map", R"(color="#8250df", style=dotted)"},
@@ -25,13 +25,13 @@ constexpr std::array<EdgeLook, kEdgeTypes> kEdgeLooks{{
     {"temporal_backward", R"(color="#bc4c00", constraint=false)"},
 }};
 
-const EdgeLook& look_of(const Edge& edge) {
+const EdgeLook& look_of(const evidence::Edge& edge) {
   return kEdgeLooks[static_cast<size_t>(edge.type)];
 }
 
-std::optional<double> probability_of(const Ranking& ranking, const ObjectId& id) {
+std::optional<double> probability_of(const rank::Ranking& ranking, const git::ObjectId& id) {
   const auto found =
-      std::ranges::find(ranking.commits, id, [](const RankedCommit& ranked) { return ranked.commit->id; });
+      std::ranges::find(ranking.commits, id, [](const rank::RankedCommit& ranked) { return ranked.commit->id; });
   return found != ranking.commits.end() ? found->probability : std::nullopt;
 }
 
@@ -46,17 +46,18 @@ std::string dot_string(std::string_view text) {
   return escaped + '"';
 }
 
-std::string revision_label(const Ranking& ranking, const RootCauseLine& line, const ObjectId& commit) {
-  const auto step = std::ranges::find(line.timeline, commit, [](const TimelineStep& one) { return one.commit->id; });
+std::string revision_label(const rank::Ranking& ranking, const rank::RootCauseLine& line, const git::ObjectId& commit) {
+  const auto step =
+      std::ranges::find(line.timeline, commit, [](const rank::TimelineStep& one) { return one.commit->id; });
   if (step == line.timeline.end()) return commit ? commit.short_hex() : "before the fix";
   const std::optional<double> probability = probability_of(ranking, commit);
   return fmt::format("{} {}{}", commit.short_hex(), probability ? percent(*probability) + " " : "",
                      step->commit->subject());
 }
 
-std::string subgraph_to_dot(const Ranking& ranking, const RootCauseLine& line, size_t number) {
-  const Subgraph& subgraph = ranking.graph->sample.lines[line.subgraph];
-  const std::vector<TemporalGraph::NodePlace>& places = ranking.graph->places[line.subgraph];
+std::string subgraph_to_dot(const rank::Ranking& ranking, const rank::RootCauseLine& line, size_t number) {
+  const evidence::Subgraph& subgraph = ranking.graph->sample.lines[line.subgraph];
+  const std::vector<evidence::TemporalGraph::NodePlace>& places = ranking.graph->places[line.subgraph];
   std::map<int, std::vector<size_t>> revisions;
   for (size_t node = 0; node < subgraph.nodes.size(); ++node) revisions[subgraph.nodes[node].position].push_back(node);
 
@@ -73,7 +74,7 @@ std::string subgraph_to_dot(const Ranking& ranking, const RootCauseLine& line, s
     }
     text += "    }\n";
   }
-  for (const Edge& edge : subgraph.edges) {
+  for (const evidence::Edge& edge : subgraph.edges) {
     text += fmt::format("    n{0}_{1} -> n{0}_{2} [class={3}, {4}];\n", number, edge.from, edge.to, look_of(edge).name,
                         look_of(edge).dot);
   }
@@ -82,12 +83,12 @@ std::string subgraph_to_dot(const Ranking& ranking, const RootCauseLine& line, s
 
 }  // namespace
 
-Json subgraph_to_json(const Ranking& ranking, const RootCauseLine& line) {
-  const Subgraph& subgraph = ranking.graph->sample.lines[line.subgraph];
+Json subgraph_to_json(const rank::Ranking& ranking, const rank::RootCauseLine& line) {
+  const evidence::Subgraph& subgraph = ranking.graph->sample.lines[line.subgraph];
   Json result{{"nodes", Json::array()}, {"edges", Json::array()}};
   for (size_t i = 0; i < subgraph.nodes.size(); ++i) {
-    const Node& node = subgraph.nodes[i];
-    const TemporalGraph::NodePlace& place = ranking.graph->places[line.subgraph][i];
+    const evidence::Node& node = subgraph.nodes[i];
+    const evidence::TemporalGraph::NodePlace& place = ranking.graph->places[line.subgraph][i];
     result["nodes"].push_back({{"position", node.position},
                                {"commit", place.commit ? Json(place.commit.hex()) : Json()},
                                {"line", place.line + 1},
@@ -95,21 +96,21 @@ Json subgraph_to_json(const Ranking& ranking, const RootCauseLine& line) {
                                {"replaced", place.is_before},
                                {"corresponds", node.corresponds}});
   }
-  for (const Edge& edge : subgraph.edges)
+  for (const evidence::Edge& edge : subgraph.edges)
     result["edges"].push_back({{"from", edge.from}, {"to", edge.to}, {"type", look_of(edge).name}});
   return result;
 }
 
-Json graph_to_json(const Ranking& ranking) {
-  Json result{{"fix", ranking.fix.front()->id.hex()},
+Json graph_to_json(const rank::Ranking& ranking) {
+  Json result{{"fix", ranking.fix.first().id.hex()},
               {"commits", Json::array()},
               {"lines", Json::array()},
               {"notes", ranking.notes}};
-  std::set<ObjectId> listed;
-  for (const RootCauseLine& line : ranking.lines) {
+  std::set<git::ObjectId> listed;
+  for (const rank::RootCauseLine& line : ranking.lines) {
     Json& entry = result["lines"].emplace_back(to_json(line));
     entry.update(subgraph_to_json(ranking, line));
-    for (const TimelineStep& step : line.timeline) {
+    for (const rank::TimelineStep& step : line.timeline) {
       if (!listed.insert(step.commit->id).second) continue;
       Json& commit = result["commits"].emplace_back(
           Json{{"commit", step.commit->id.hex()}, {"subject", step.commit->subject()}, {"date", step.commit->date()}});
@@ -120,10 +121,10 @@ Json graph_to_json(const Ranking& ranking) {
   return result;
 }
 
-std::string graph_to_dot(const Ranking& ranking) {
+std::string graph_to_dot(const rank::Ranking& ranking) {
   std::string text = "digraph tracevic {\n  rankdir=LR;\n  node [shape=box, fontname=monospace, fontsize=10];\n";
   for (size_t i = 0; i < ranking.lines.size(); ++i) text += subgraph_to_dot(ranking, ranking.lines[i], i);
   return text + "}\n";
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::report

@@ -9,7 +9,7 @@
 #include "report/printable.h"
 #include "report/releases_text.h"
 
-namespace tracevic {
+namespace tracevic::report {
 namespace {
 
 constexpr size_t kMostLines = 12;
@@ -24,12 +24,12 @@ constexpr size_t kLongestMessage = 2000;
 /// Makes the data that the page's script draws. All text from the repository passes through `printable`.
 class PageData {
  public:
-  PageData(History& history, const Ranking& ranking)
+  PageData(history::History& history, const rank::Ranking& ranking)
       : history_(history),
         ranking_(ranking),
         lines_(std::span(ranking.lines).first(std::min(kMostLines, ranking.lines.size()))) {}
 
-  Json build(const std::optional<Releases>& releases) {
+  Json build(const std::optional<releases::Releases>& releases) {
     Json data{{"fix", Json::array()},
               {"ranking", Json::array()},
               {"selected", ids_to_json(ranking_.selected)},
@@ -38,12 +38,12 @@ class PageData {
               {"verdict", verdict_phrase(ranking_)},
               {"lines", Json::array()},
               {"notes", Json::array()}};
-    for (const CommitPtr& part : ranking_.fix)
-      data["fix"].push_back({{"commit", add(*part)}, {"files", fix_diff(*part)}});
-    for (const RankedCommit& ranked : ranking_.commits) data["ranking"].push_back(candidate(ranked));
-    for (const CommitPtr& commit : history_.repository().commits(ranking_.declared))
+    for (const change::Part& part : ranking_.fix.parts)
+      data["fix"].push_back({{"commit", add(*part.commit)}, {"files", fix_diff(part)}});
+    for (const rank::RankedCommit& ranked : ranking_.commits) data["ranking"].push_back(candidate(ranked));
+    for (const git::CommitPtr& commit : history_.repository().commits(ranking_.declared))
       data["declared"].push_back(add(*commit));
-    for (const RootCauseLine& line : lines_) data["lines"].push_back(chain(line));
+    for (const rank::RootCauseLine& line : lines_) data["lines"].push_back(chain(line));
     for (const std::string& note : ranking_.notes) data["notes"].push_back(printable(note));
     if (releases) {
       data["releases"] = release_lines(*releases);
@@ -55,7 +55,7 @@ class PageData {
 
  private:
   /// Lists the commit, and returns the id by which the page finds it.
-  std::string add(const Commit& commit) {
+  std::string add(const git::Commit& commit) {
     std::string id = commit.id.hex();
     if (commits_.contains(id)) return id;
     std::string message;
@@ -69,15 +69,16 @@ class PageData {
     return id;
   }
 
-  Json fix_diff(const Commit& part) {
-    std::vector<Change> files = history_.changes(part)->files;
-    std::ranges::stable_partition(
-        files, [&](const Change& file) { return std::ranges::count(lines_, file.path, &RootCauseLine::path) > 0; });
+  Json fix_diff(const change::Part& part) {
+    std::vector<git::Change> files = part.changes->files;
+    std::ranges::stable_partition(files, [&](const git::Change& file) {
+      return std::ranges::count(lines_, file.path, &rank::RootCauseLine::path) > 0;
+    });
     Json diff = Json::array();
-    for (const Change& file : files) {
+    for (const git::Change& file : files) {
       RowChoice choice{.changes = true};
       if (diff.size() >= kMostFiles) choice.most = 0;
-      for (const RootCauseLine& line : lines_.first(std::min(kLinesInDiff, lines_.size()))) {
+      for (const rank::RootCauseLine& line : lines_.first(std::min(kLinesInDiff, lines_.size()))) {
         if (line.path == file.path) choice.old_lines.push_back(line.line);
       }
       diff.push_back(diff_rows(history_.repository(), file, choice));
@@ -86,20 +87,20 @@ class PageData {
   }
 
   /// What a candidate did around the traced lines, or if it touched none, in their files.
-  Json excerpt(const Commit& commit) {
+  Json excerpt(const git::Commit& commit) {
     std::map<std::string, std::vector<int>> touched;
-    for (const RootCauseLine& line : lines_) {
-      for (const TimelineStep& step : line.timeline) {
+    for (const rank::RootCauseLine& line : lines_) {
+      for (const rank::TimelineStep& step : line.timeline) {
         if (step.commit->id == commit.id) touched[step.path].push_back(step.line);
       }
     }
     const bool is_in_chain = !touched.empty();
-    for (const RootCauseLine& line : is_in_chain ? lines_.first(0) : lines_) {
+    for (const rank::RootCauseLine& line : is_in_chain ? lines_.first(0) : lines_) {
       touched[line.path];
-      for (const TimelineStep& step : line.timeline) touched[step.path];
+      for (const rank::TimelineStep& step : line.timeline) touched[step.path];
     }
     Json diff = Json::array();
-    for (const ChangesPtr changes = history_.changes(commit); const Change& file : changes->files) {
+    for (const history::ChangesPtr changes = history_.changes(commit); const git::Change& file : changes->files) {
       if (!touched.contains(file.path) || diff.size() == kMostExcerptFiles) continue;
       diff.push_back(diff_rows(history_.repository(), file,
                                {.changes = !is_in_chain, .new_lines = touched[file.path], .most = kMostExcerptRows}));
@@ -107,28 +108,28 @@ class PageData {
     return diff;
   }
 
-  Json candidate(const RankedCommit& ranked) {
+  Json candidate(const rank::RankedCommit& ranked) {
     Json entry{{"commit", add(*ranked.commit)},
                {"probability", ranked.probability.value_or(0)},
                {"percent", ranked.probability ? percent(*ranked.probability) : ""},
                {"trailer", fixes_trailer(*ranked.commit)},
                {"evidence", Json::array()},
                {"files", &ranked - ranking_.commits.data() < kMostExcerpts ? excerpt(*ranked.commit) : Json::array()}};
-    for (const Reason& reason : ranked.evidence) entry["evidence"].push_back(printable(reason.text));
+    for (const rank::Reason& reason : ranked.evidence) entry["evidence"].push_back(printable(reason.text));
     return entry;
   }
 
-  Json chain(const RootCauseLine& line) {
+  Json chain(const rank::RootCauseLine& line) {
     Json entry{{"path", printable(line.path)},
                {"line", line.line},
                {"text", shown_code(line.text)},
                {"score", line.score},
-               {"complete", line.end == Chain::End::kOrigin},
+               {"complete", line.end == history::Chain::End::kOrigin},
                {"steps", Json::array()}};
-    for (const TimelineStep& step : line.timeline) {
+    for (const rank::TimelineStep& step : line.timeline) {
       entry["steps"].push_back({{"commit", add(*step.commit)},
                                 {"kind", name_of(step.kind)},
-                                {"carries", only_carries(step.kind)},
+                                {"carries", history::only_carries(step.kind)},
                                 {"sure", step.confidence >= 1},
                                 {"path", printable(step.path)},
                                 {"line", step.line},
@@ -141,10 +142,10 @@ class PageData {
     return entry;
   }
 
-  Json release_lines(const Releases& releases) {
-    const auto verdict = [](const Verdict& one) {
+  Json release_lines(const releases::Releases& releases) {
+    const auto verdict = [](const releases::Verdict& one) {
       return Json{{"name", printable(one.name)},
-                  {"status", kStatusNames[static_cast<size_t>(one.status)]},
+                  {"status", releases::kStatusNames[static_cast<size_t>(one.status)]},
                   {"reason", one.reason}};
     };
     Json data{{"source", source_phrase(ranking_, releases)},
@@ -153,30 +154,32 @@ class PageData {
               {"unfixed", Json::array()},
               {"turns", Json::array()},
               {"doubts", Json::array()}};
-    for (const CommitPtr& commit : releases.introduced) data["introduced"].push_back(add(*commit));
-    for (const ReleaseLine& line : releases.lines) {
+    for (const git::CommitPtr& commit : releases.introduced) data["introduced"].push_back(add(*commit));
+    for (const releases::ReleaseLine& line : releases.lines) {
       Json& tags = data["lines"].emplace_back(Json::array());
       for (size_t tag = line.begin; tag < line.end; ++tag) tags.push_back(verdict(releases.tags[tag]));
     }
-    for (const std::string& name : affected_names(releases.branches)) data["unfixed"].push_back(printable(name));
-    for (const Turn& turn : releases.turns) {
-      if (turn.basis != Basis::kOriginal)
-        data["turns"].push_back({{"commit", add(*turn.commit)}, {"text", describe(turn)}});
+    for (const std::string& name : releases::affected_names(releases.branches))
+      data["unfixed"].push_back(printable(name));
+    for (const releases::Turn& turn : releases.turns) {
+      if (turn.basis != releases::Basis::kOriginal)
+        data["turns"].push_back({{"commit", add(*turn.commit)}, {"text", releases::describe(turn)}});
     }
-    for (const Doubt& doubt : releases.doubts)
+    for (const releases::Doubt& doubt : releases.doubts)
       data["doubts"].push_back({{"commit", add(*doubt.commit)}, {"text", doubt_phrase(releases, doubt)}});
     return data;
   }
 
-  History& history_;
-  const Ranking& ranking_;
-  std::span<const RootCauseLine> lines_;
+  history::History& history_;
+  const rank::Ranking& ranking_;
+  std::span<const rank::RootCauseLine> lines_;
   Json commits_ = Json::object();
 };
 
 }  // namespace
 
-std::string to_html(History& history, const Ranking& ranking, const std::optional<Releases>& releases) {
+std::string to_html(history::History& history, const rank::Ranking& ranking,
+                    const std::optional<releases::Releases>& releases) {
   // Only "<" can end a script element or open a comment in it, and JSON has it only inside strings.
   std::string data;
   for (const char letter : to_line(PageData(history, ranking).build(releases)))
@@ -186,4 +189,4 @@ std::string to_html(History& history, const Ranking& ranking, const std::optiona
   return page.replace(page.find(kSlot), kSlot.size(), data);
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::report

@@ -7,9 +7,10 @@
 #include "rank/ranking.h"
 #include "releases/releases.h"
 
-namespace tracevic {
+namespace tracevic::report {
 
 /// One page that needs no other file and no network. The temporal graph is shown if `ranking` kept it.
-std::string to_html(History& history, const Ranking& ranking, const std::optional<Releases>& releases);
+std::string to_html(history::History& history, const rank::Ranking& ranking,
+                    const std::optional<releases::Releases>& releases);
 
-}  // namespace tracevic
+}  // namespace tracevic::report

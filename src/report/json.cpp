@@ -1,15 +1,15 @@
 #include "report/json.h"
 
-namespace tracevic {
+namespace tracevic::report {
 namespace {
 
-Json to_json(const RankedCommit& ranked) {
+Json to_json(const rank::RankedCommit& ranked) {
   Json entry{{"commit", ranked.commit->id.hex()}};
   if (ranked.probability) entry["probability"] = *ranked.probability;
   entry["subject"] = ranked.commit->subject();
   entry["date"] = ranked.commit->date();
   Json& evidence = entry["evidence"] = Json::array();
-  for (const Reason& reason : ranked.evidence) {
+  for (const rank::Reason& reason : ranked.evidence) {
     Json& item = evidence.emplace_back(Json{{"kind", reason.kind}, {"text", reason.text}});
     if (!reason.path.empty()) item.update({{"path", reason.path}, {"line", reason.line}});
   }
@@ -18,14 +18,14 @@ Json to_json(const RankedCommit& ranked) {
 
 }  // namespace
 
-Json to_json(const RootCauseLine& line) {
+Json to_json(const rank::RootCauseLine& line) {
   Json entry{{"path", line.path},
              {"line", line.line},
              {"text", line.text},
              {"score", line.score},
-             {"role", kRoleNames[static_cast<size_t>(line.role)]}};
+             {"role", evidence::kRoleNames[static_cast<size_t>(line.role)]}};
   Json& chain = entry["chain"] = Json::array();
-  for (const TimelineStep& step : line.timeline)
+  for (const rank::TimelineStep& step : line.timeline)
     chain.push_back({{"commit", step.commit->id.hex()}, {"step", name_of(step.kind)}});
   return entry;
 }
@@ -38,26 +38,26 @@ std::string to_document(const Json& value) {
   return value.dump(2, ' ', true, Json::error_handler_t::replace) + '\n';
 }
 
-Json ids_to_json(const std::vector<ObjectId>& ids) {
+Json ids_to_json(const std::vector<git::ObjectId>& ids) {
   Json list = Json::array();
-  for (const ObjectId& id : ids) list.push_back(id.hex());
+  for (const git::ObjectId& id : ids) list.push_back(id.hex());
   return list;
 }
 
-Json to_json(const Ranking& ranking) {
-  Json result{{"fix", ranking.fix.front()->id.hex()}};
-  if (ranking.fix.size() > 1) {
-    for (const CommitPtr& part : ranking.fix) result["fix_parts"].push_back(part->id.hex());
+Json to_json(const rank::Ranking& ranking) {
+  Json result{{"fix", ranking.fix.first().id.hex()}};
+  if (ranking.fix.parts.size() > 1) {
+    for (const change::Part& part : ranking.fix.parts) result["fix_parts"].push_back(part.commit->id.hex());
   }
   Json& commits = result["ranking"] = Json::array();
-  for (const RankedCommit& ranked : ranking.commits) commits.push_back(to_json(ranked));
+  for (const rank::RankedCommit& ranked : ranking.commits) commits.push_back(to_json(ranked));
   if (ranking.none) result["none_of_these"] = *ranking.none;
   result["selected"] = ids_to_json(ranking.selected);
   result["declared"] = ids_to_json(ranking.declared);
   Json& lines = result["root_cause_lines"] = Json::array();
-  for (const RootCauseLine& line : ranking.lines) lines.push_back(to_json(line));
+  for (const rank::RootCauseLine& line : ranking.lines) lines.push_back(to_json(line));
   result["notes"] = ranking.notes;
   return result;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::report

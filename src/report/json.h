@@ -5,7 +5,7 @@
 
 #include "rank/ranking.h"
 
-namespace tracevic {
+namespace tracevic::report {
 
 using Json = nlohmann::ordered_json;
 
@@ -14,12 +14,12 @@ std::string to_line(const Json& value);
 /// The same, indented for people, with a final newline.
 std::string to_document(const Json& value);
 
-Json ids_to_json(const std::vector<ObjectId>& ids);
+Json ids_to_json(const std::vector<git::ObjectId>& ids);
 
 /// An item of `root_cause_lines`.
-Json to_json(const RootCauseLine& line);
+Json to_json(const rank::RootCauseLine& line);
 
 /// The object that `find --format json` prints.
-Json to_json(const Ranking& ranking);
+Json to_json(const rank::Ranking& ranking);
 
-}  // namespace tracevic
+}  // namespace tracevic::report

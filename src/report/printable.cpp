@@ -2,7 +2,7 @@
 
 #include "report/json.h"
 
-namespace tracevic {
+namespace tracevic::report {
 namespace {
 
 /// The length of the character at the start of `text` if it must not be shown, or 0.
@@ -41,4 +41,4 @@ std::string printable(std::string_view bytes, size_t width) {
   return shown;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::report

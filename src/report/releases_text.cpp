@@ -6,7 +6,7 @@
 
 #include "report/printable.h"
 
-namespace tracevic {
+namespace tracevic::report {
 namespace {
 
 constexpr size_t kMostNames = 12;
@@ -24,10 +24,10 @@ std::string short_list(std::vector<std::string> items) {
 }
 
 /// `names` are tags in version order. Neighbours in one line are put as a range.
-std::string runs_of(const Releases& releases, const std::vector<std::string>& names) {
+std::string runs_of(const releases::Releases& releases, const std::vector<std::string>& names) {
   std::vector<std::string> runs;
   auto next = names.begin();
-  for (const ReleaseLine& line : releases.lines) {
+  for (const releases::ReleaseLine& line : releases.lines) {
     for (size_t tag = line.begin; tag < line.end; ++tag) {
       const auto first = next;
       for (; tag < line.end && next != names.end() && releases.tags[tag].name == *next; ++tag) ++next;
@@ -37,14 +37,14 @@ std::string runs_of(const Releases& releases, const std::vector<std::string>& na
   return short_list(runs);
 }
 
-std::string ranges(const Releases& releases, const Style& style) {
+std::string ranges(const releases::Releases& releases, const Style& style) {
   std::vector<std::pair<std::string, std::string>> rows;
   size_t width = 0;
-  for (const ReleaseLine& line : releases.lines) {
-    for (const ReleaseLine::Range& range : line.ranges) {
+  for (const releases::ReleaseLine& line : releases.lines) {
+    for (const releases::ReleaseLine::Range& range : line.ranges) {
       rows.emplace_back(span_of(releases.tags[range.begin].name, releases.tags[range.end - 1].name),
                         range.end == line.end ? style.red("no fixed release in this line")
-                        : releases.tags[range.end].status == Status::kFixed
+                        : releases.tags[range.end].status == releases::Status::kFixed
                             ? style.green("fixed in " + printable(releases.tags[range.end].name))
                             : style.green("not in " + printable(releases.tags[range.end].name)));
       width = std::max(width, rows.back().first.size());
@@ -52,35 +52,35 @@ std::string ranges(const Releases& releases, const Style& style) {
   }
   if (rows.empty()) return "\n" + style.bold("No release was affected.") + "\n";
   std::string text = fmt::format("\n{} ({} of {} tags)\n", style.bold("Affected releases"),
-                                 affected_names(releases.tags).size(), releases.tags.size());
+                                 releases::affected_names(releases.tags).size(), releases.tags.size());
   for (const auto& [tags, fixed] : rows) text += fmt::format("  {:<{}}  {}\n", tags, width, fixed);
   return text;
 }
 
-std::string reasons_for(std::string_view title, const std::vector<Verdict>& verdicts, const Style& style) {
+std::string reasons_for(std::string_view title, const std::vector<releases::Verdict>& verdicts, const Style& style) {
   std::string text = verdicts.empty() ? "" : "\n" + style.bold(title) + "\n";
   size_t width = 0;
-  for (const Verdict& verdict : verdicts) width = std::max(width, verdict.name.size());
-  for (const Verdict& verdict : verdicts) {
+  for (const releases::Verdict& verdict : verdicts) width = std::max(width, verdict.name.size());
+  for (const releases::Verdict& verdict : verdicts) {
     text += fmt::format("  {:<{}}  {:<10}  {}\n", printable(verdict.name), width,
-                        kStatusNames[static_cast<size_t>(verdict.status)], style.dim(verdict.reason));
+                        releases::kStatusNames[static_cast<size_t>(verdict.status)], style.dim(verdict.reason));
   }
   return text;
 }
 
 }  // namespace
 
-std::string source_phrase(const Ranking& ranking, const Releases& releases) {
-  if (releases.source == Source::kGiven) return "as given";
-  if (releases.source == Source::kTrailer) return "from the fix's Fixes: trailer";
+std::string source_phrase(const rank::Ranking& ranking, const releases::Releases& releases) {
+  if (releases.source == releases::Source::kGiven) return "as given";
+  if (releases.source == releases::Source::kTrailer) return "from the fix's Fixes: trailer";
   const std::optional<double> probability =
       ranking.commits.empty() ? std::nullopt : ranking.commits.front().probability;
   if (!probability) return "from the ranker";
-  return fmt::format("{} the ranker, {}", *probability < Ranking::kGuess ? "a guess by" : "from",
+  return fmt::format("{} the ranker, {}", *probability < rank::Ranking::kGuess ? "a guess by" : "from",
                      percent(*probability));
 }
 
-std::string doubt_phrase(const Releases& releases, const Doubt& doubt) {
+std::string doubt_phrase(const releases::Releases& releases, const releases::Doubt& doubt) {
   std::vector<std::string> clauses;
   if (!doubt.also_affected.empty())
     clauses.push_back(runs_of(releases, doubt.also_affected) + " would be affected too");
@@ -88,21 +88,22 @@ std::string doubt_phrase(const Releases& releases, const Doubt& doubt) {
   return fmt::format("{}", fmt::join(clauses, "; "));
 }
 
-std::string to_text(const Ranking& ranking, const Releases& releases, Reasons reasons, const Style& style) {
+std::string to_text(const rank::Ranking& ranking, const releases::Releases& releases, Reasons reasons,
+                    const Style& style) {
   std::string text = fmt::format("{} ({})\n", style.bold("Introduced by"), source_phrase(ranking, releases));
-  for (const CommitPtr& commit : releases.introduced) text += fmt::format("  {}\n", commit_line(*commit, style));
+  for (const git::CommitPtr& commit : releases.introduced) text += fmt::format("  {}\n", commit_line(*commit, style));
   text += ranges(releases, style);
-  if (const std::vector<std::string> unfixed = affected_names(releases.branches); !unfixed.empty())
+  if (const std::vector<std::string> unfixed = releases::affected_names(releases.branches); !unfixed.empty())
     text += fmt::format("\n{}\n  {}\n", style.bold("Unfixed branches"), short_list(unfixed));
 
   std::string turns;
-  for (const Turn& turn : releases.turns) {
-    if (turn.basis != Basis::kOriginal)
-      turns += fmt::format("  {}\n      {}\n", commit_line(*turn.commit, style), style.dim(describe(turn)));
+  for (const releases::Turn& turn : releases.turns) {
+    if (turn.basis != releases::Basis::kOriginal)
+      turns += fmt::format("  {}\n      {}\n", commit_line(*turn.commit, style), style.dim(releases::describe(turn)));
   }
   if (!turns.empty()) text += "\n" + style.bold("Backports and reverts") + "\n" + turns;
   if (!releases.doubts.empty()) text += "\n" + style.bold("In doubt") + "\n";
-  for (const Doubt& doubt : releases.doubts) {
+  for (const releases::Doubt& doubt : releases.doubts) {
     text += fmt::format("  {:>4}  {}\n        if this is the cause, {}\n", percent(doubt.probability),
                         commit_line(*doubt.commit, style), doubt_phrase(releases, doubt));
   }
@@ -113,4 +114,4 @@ std::string to_text(const Ranking& ranking, const Releases& releases, Reasons re
   return text + notes_to_text(notes, style);
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::report

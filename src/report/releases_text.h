@@ -3,14 +3,15 @@
 #include "report/releases_json.h"
 #include "report/text.h"
 
-namespace tracevic {
+namespace tracevic::report {
 
 /// Who named the inducing commit, in words, with the ranker's probability if it did.
-std::string source_phrase(const Ranking& ranking, const Releases& releases);
+std::string source_phrase(const rank::Ranking& ranking, const releases::Releases& releases);
 /// What a runner-up would change, such as "v1.0 to v1.1 would be affected too".
-std::string doubt_phrase(const Releases& releases, const Doubt& doubt);
+std::string doubt_phrase(const releases::Releases& releases, const releases::Doubt& doubt);
 
 /// What the author of an advisory reads: the ranges of each release line, the unfixed branches and what is in doubt.
-std::string to_text(const Ranking& ranking, const Releases& releases, Reasons reasons, const Style& style);
+std::string to_text(const rank::Ranking& ranking, const releases::Releases& releases, Reasons reasons,
+                    const Style& style);
 
-}  // namespace tracevic
+}  // namespace tracevic::report

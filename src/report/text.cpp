@@ -8,7 +8,7 @@
 
 #include "report/printable.h"
 
-namespace tracevic {
+namespace tracevic::report {
 namespace {
 
 constexpr size_t kSubjectWidth = 72;
@@ -17,39 +17,40 @@ constexpr size_t kReasonWidth = 160;
 constexpr size_t kMostTimelineSteps = 7;
 constexpr double kSure = 0.9;
 
-bool is_selected(const Ranking& ranking, const ObjectId& id) {
+bool is_selected(const rank::Ranking& ranking, const git::ObjectId& id) {
   return std::ranges::count(ranking.selected, id) > 0;
 }
 
-std::string verdict(const Ranking& ranking, const Style& style) {
+std::string verdict(const rank::Ranking& ranking, const Style& style) {
   if (ranking.selected.empty() || ranking.commits.empty()) return style.bold(verdict_phrase(ranking)) + "\n";
-  const RankedCommit& best = ranking.commits.front();
-  const bool is_guess = best.probability && *best.probability < Ranking::kGuess;
+  const rank::RankedCommit& best = ranking.commits.front();
+  const bool is_guess = best.probability && *best.probability < rank::Ranking::kGuess;
   std::string text = fmt::format("{}{}\n  {}\n", style.bold(verdict_phrase(ranking)),
                                  best.probability ? fmt::format(" ({})", percent(*best.probability)) : "",
                                  commit_line(*best.commit, style));
-  for (const Reason& reason : best.evidence) text += fmt::format("    - {}\n", printable(reason.text, kReasonWidth));
+  for (const rank::Reason& reason : best.evidence)
+    text += fmt::format("    - {}\n", printable(reason.text, kReasonWidth));
   if (is_guess) text += style.yellow("  This is a guess: it is more likely wrong than right. Check it by hand.") + "\n";
   return text;
 }
 
 /// The best line whose chain holds the answer, or else the best line.
-const RootCauseLine& decisive_line(const Ranking& ranking) {
-  const auto holds_answer = [&](const RootCauseLine& line) {
-    return std::ranges::any_of(line.timeline,
-                               [&](const TimelineStep& step) { return step.commit->id == ranking.selected.front(); });
+const rank::RootCauseLine& decisive_line(const rank::Ranking& ranking) {
+  const auto holds_answer = [&](const rank::RootCauseLine& line) {
+    return std::ranges::any_of(
+        line.timeline, [&](const rank::TimelineStep& step) { return step.commit->id == ranking.selected.front(); });
   };
   const auto found = ranking.selected.empty() ? ranking.lines.end() : std::ranges::find_if(ranking.lines, holds_answer);
   return found == ranking.lines.end() ? ranking.lines.front() : *found;
 }
 
-std::string timeline(const Ranking& ranking, const Style& style) {
-  const RootCauseLine& line = decisive_line(ranking);
+std::string timeline(const rank::Ranking& ranking, const Style& style) {
+  const rank::RootCauseLine& line = decisive_line(ranking);
   std::string text = fmt::format("\n{} {}:{}, newest first\n  {}\n\n", style.bold("History of"), printable(line.path),
                                  line.line, printable(line.text, kCodeWidth));
   size_t hidden = 0;
   for (size_t i = 0; i < line.timeline.size(); ++i) {
-    const TimelineStep& step = line.timeline[i];
+    const rank::TimelineStep& step = line.timeline[i];
     const bool chosen = is_selected(ranking, step.commit->id);
     if (!chosen && i + 1 >= kMostTimelineSteps && i + 1 < line.timeline.size()) {
       ++hidden;
@@ -62,18 +63,18 @@ std::string timeline(const Ranking& ranking, const Style& style) {
                                   changes_path ? ", from " + printable(line.timeline[i + 1].path) : "",
                                   step.confidence < 1 ? " (perhaps another line)" : "")) +
             "\n";
-    if (only_carries(step.kind)) continue;
+    if (history::only_carries(step.kind)) continue;
     if (!step.before.empty()) text += "      " + style.red("- " + printable(step.before, kCodeWidth)) + "\n";
     text += "      " + style.green("+ " + printable(step.after, kCodeWidth)) + "\n";
   }
-  if (line.end != Chain::End::kOrigin) text += style.dim("    (its earlier history was not read)") + "\n";
+  if (line.end != history::Chain::End::kOrigin) text += style.dim("    (its earlier history was not read)") + "\n";
   return text;
 }
 
-std::string runners_up(const Ranking& ranking, const Style& style) {
+std::string runners_up(const rank::Ranking& ranking, const Style& style) {
   std::string text;
   for (size_t i = ranking.selected.empty() ? 0 : 1; i < ranking.commits.size(); ++i) {
-    const RankedCommit& ranked = ranking.commits[i];
+    const rank::RankedCommit& ranked = ranking.commits[i];
     text += fmt::format("  {:>4}  {}\n", ranked.probability ? percent(*ranked.probability) : "",
                         commit_line(*ranked.commit, style));
   }
@@ -88,17 +89,17 @@ std::string Style::paint(std::string_view code, std::string_view text) const {
   return colour ? fmt::format("\x1b[{}m{}\x1b[0m", code, text) : std::string(text);
 }
 
-std::string commit_line(const Commit& commit, const Style& style) {
+std::string commit_line(const git::Commit& commit, const Style& style) {
   return fmt::format("{}  {}  {}", style.yellow(commit.id.short_hex()), commit.date().substr(0, 10),
                      printable(commit.subject(), kSubjectWidth));
 }
 
-std::string_view verdict_phrase(const Ranking& ranking) {
+std::string_view verdict_phrase(const rank::Ranking& ranking) {
   if (ranking.selected.empty() || ranking.commits.empty()) return "No inducing commit can be named.";
   const double probability = ranking.commits.front().probability.value_or(1);
-  return probability < Ranking::kGuess ? "Best guess"
-         : probability < kSure         ? "Probably introduced by"
-                                       : "Introduced by";
+  return probability < rank::Ranking::kGuess ? "Best guess"
+         : probability < kSure               ? "Probably introduced by"
+                                             : "Introduced by";
 }
 
 std::string percent(double probability) {
@@ -107,7 +108,7 @@ std::string percent(double probability) {
                                 : fmt::format("{:.0f}%", std::round(100 * probability));
 }
 
-std::string fixes_trailer(const Commit& commit) {
+std::string fixes_trailer(const git::Commit& commit) {
   return fmt::format("Fixes: {} (\"{}\")", commit.id.short_hex(), printable(commit.subject()));
 }
 
@@ -117,20 +118,20 @@ std::string notes_to_text(const std::vector<std::string>& notes, const Style& st
   return text;
 }
 
-std::string to_text(const Ranking& ranking, const Style& style) {
+std::string to_text(const rank::Ranking& ranking, const Style& style) {
   std::string text = verdict(ranking, style);
   if (!ranking.lines.empty()) text += timeline(ranking, style);
   text += runners_up(ranking, style);
-  for (const ObjectId& id : ranking.declared) {
+  for (const git::ObjectId& id : ranking.declared) {
     text += fmt::format("\nThe fix's message names {}{}. The ranking was made without it.\n",
                         style.yellow(id.short_hex()), is_selected(ranking, id) ? ", which agrees" : ", another commit");
   }
   text += notes_to_text(ranking.notes, style);
   std::string trailers;
-  for (const RankedCommit& ranked : ranking.commits) {
+  for (const rank::RankedCommit& ranked : ranking.commits) {
     if (is_selected(ranking, ranked.commit->id)) trailers += fixes_trailer(*ranked.commit) + "\n";
   }
   return trailers.empty() ? text : text + "\n" + trailers;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::report

@@ -4,7 +4,7 @@
 
 #include "rank/ranking.h"
 
-namespace tracevic {
+namespace tracevic::report {
 
 /// Marks text up for a terminal, or leaves it plain.
 struct Style {
@@ -21,17 +21,17 @@ struct Style {
 };
 
 /// "<12 hex>  <day>  <subject>", safe for a terminal.
-std::string commit_line(const Commit& commit, const Style& style);
+std::string commit_line(const git::Commit& commit, const Style& style);
 /// How sure the answer is, such as "Probably introduced by", or that there is none.
-std::string_view verdict_phrase(const Ranking& ranking);
+std::string_view verdict_phrase(const rank::Ranking& ranking);
 /// "81%". Nothing is shown as certain or as impossible.
 std::string percent(double probability);
 /// `Fixes: <12 hex> ("subject")`
-std::string fixes_trailer(const Commit& commit);
+std::string fixes_trailer(const git::Commit& commit);
 /// A line for each note.
 std::string notes_to_text(const std::vector<std::string>& notes, const Style& style);
 
 /// What a maintainer reads: the verdict, the decisive line's timeline, the runners-up and a trailer to paste.
-std::string to_text(const Ranking& ranking, const Style& style);
+std::string to_text(const rank::Ranking& ranking, const Style& style);
 
-}  // namespace tracevic
+}  // namespace tracevic::report

@@ -2,7 +2,7 @@
 
 #include <Eigen/Cholesky>
 
-namespace tracevic {
+namespace tracevic::train {
 namespace {
 
 // The parameters are the inverse temperature, the bias of "none", then the shifts: a logit is linear in them.
@@ -17,8 +17,9 @@ struct Choices {
   Eigen::ArrayXd right;
 };
 
-Choices choices_of(const Prediction& prediction, const Calibration& calibration, const FeatureNames& names) {
-  const Matrix values = calibration.feature_values(names, prediction.item->input, prediction.candidates);
+Choices choices_of(const Prediction& prediction, const model::Calibration& calibration,
+                   const evidence::FeatureNames& names) {
+  const model::Matrix values = calibration.feature_values(names, prediction.item->input, prediction.candidates);
   const std::vector<bool> right = prediction.item->right_choices(prediction.candidates);
   Choices choices{Eigen::MatrixXd(values.rows(), kFirstShift + values.columns()), Eigen::ArrayXd(values.rows())};
   for (int row = 0; row < values.rows(); ++row) {
@@ -59,9 +60,9 @@ struct Point {
 
 }  // namespace
 
-Calibration fit_calibration(const std::vector<Prediction>& predictions, const std::vector<std::string>& features,
-                            const FeatureNames& names, float l2) {
-  Calibration calibration{.features = features, .shifts = std::vector<float>(features.size())};
+model::Calibration fit_calibration(const std::vector<Prediction>& predictions, const std::vector<std::string>& features,
+                                   const evidence::FeatureNames& names, float l2) {
+  model::Calibration calibration{.features = features, .shifts = std::vector<float>(features.size())};
   calibration.check(names);
   std::vector<Choices> cases;
   cases.reserve(predictions.size());
@@ -84,8 +85,8 @@ Calibration fit_calibration(const std::vector<Prediction>& predictions, const st
 }
 
 CalibrateOutcome calibrate(const CalibrateOptions& options) {
-  ModelFile file = ModelFile::load(options.model);
-  Calibration& stored = file.calibrations.at(static_cast<size_t>(options.kind));
+  model::ModelFile file = model::ModelFile::load(options.model);
+  model::Calibration& stored = file.calibrations.at(static_cast<size_t>(options.kind));
   const std::vector<std::string> features = options.features.empty() ? stored.features : options.features;
   CaseStore store(file);
   Cases cases = store.load(options.graphs);
@@ -100,7 +101,7 @@ CalibrateOutcome calibrate(const CalibrateOptions& options) {
     std::vector<Prediction> others;
     for (const Prediction& one : predictions)
       (fold_of(*one.item, options.folds) == fold ? held_out : others).push_back(one);
-    const Calibration fitted = fit_calibration(others, features, file.names, options.l2);
+    const model::Calibration fitted = fit_calibration(others, features, file.names, options.l2);
     for (const Prediction& one : held_out) {
       add_prediction(outcome.before, one, stored, file.names);
       add_prediction(outcome.cross_validated, one, fitted, file.names);
@@ -111,4 +112,4 @@ CalibrateOutcome calibrate(const CalibrateOptions& options) {
   return outcome;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::train

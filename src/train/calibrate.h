@@ -7,12 +7,12 @@
 #include "model/model.h"
 #include "train/torch_model.h"
 
-namespace tracevic {
+namespace tracevic::train {
 
 struct CalibrateOptions {
   std::filesystem::path model, output;
   std::vector<std::filesystem::path> graphs;
-  Kind kind = Kind::kVulnerability;
+  model::Kind kind = model::Kind::kVulnerability;
   std::vector<std::string> features;  // Empty: those that the model was configured with.
   float l2 = 2;
   int folds = 5;
@@ -21,7 +21,7 @@ struct CalibrateOptions {
 };
 
 struct CalibrateOutcome {
-  Calibration calibration;
+  model::Calibration calibration;
   Tally before;           // With the calibration that the model had.
   Tally cross_validated;  // Each case with a calibration fitted on the other folds.
 };
@@ -30,7 +30,7 @@ struct CalibrateOutcome {
 CalibrateOutcome calibrate(const CalibrateOptions& options);
 
 /// Maximises the likelihood of the right choices, less `l2` / 2 times the squared distance from no calibration.
-Calibration fit_calibration(const std::vector<Prediction>& predictions, const std::vector<std::string>& features,
-                            const FeatureNames& names, float l2);
+model::Calibration fit_calibration(const std::vector<Prediction>& predictions, const std::vector<std::string>& features,
+                                   const evidence::FeatureNames& names, float l2);
 
-}  // namespace tracevic
+}  // namespace tracevic::train

@@ -8,21 +8,21 @@
 #include "model/graph_file.h"
 #include "model/input.h"
 
-namespace tracevic {
+namespace tracevic::train {
 
 /// An example as one model reads it.
 struct Case {
-  Case(const Example& example, const InputReader& reader);
+  Case(const model::Example& example, const model::InputReader& reader);
 
   /// For each line, whether a link joins it to an inducing candidate.
   std::vector<bool> right_lines() const;
 
   /// For each of `candidates` and then for "none", whether it is a right answer.
-  std::vector<bool> right_choices(const Index& candidates) const;
+  std::vector<bool> right_choices(const model::Index& candidates) const;
 
   std::string id, project;
   float age_days;
-  Input input;
+  model::Input input;
   std::vector<bool> inducing;  // For each of input.candidates.
   int inducing_commits;        // With those that the model is not shown. At least 1.
 };
@@ -50,9 +50,9 @@ class CaseStore {
   uint64_t checksum_ = 0;
 };
 
-std::vector<const Input*> inputs_of(std::span<const Case* const> cases);
+std::vector<const model::Input*> inputs_of(std::span<const Case* const> cases);
 
 /// Which of `folds` parts a case is in. It depends on the case's id alone, so experiments share their folds.
 int fold_of(const Case& item, int folds);
 
-}  // namespace tracevic
+}  // namespace tracevic::train

@@ -7,7 +7,7 @@
 #include <future>
 #include <thread>
 
-namespace tracevic {
+namespace tracevic::train {
 
 void Device::for_each(int count, const std::function<void(int)>& job) const {
   std::atomic<int> next = 0;
@@ -35,4 +35,4 @@ Device start_torch(int threads) {
   return {.threads = threads > 0 ? threads : std::max(static_cast<int>(std::thread::hardware_concurrency()), 1)};
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::train

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-namespace tracevic {
+namespace tracevic::train {
 
 /// Where tensors live. The tensors of this network are too small for LibTorch to share one operation among cores with
 /// any gain, so each operation runs on one, and threads work on different cases.
@@ -17,4 +17,4 @@ struct Device {
 /// Sets LibTorch up for the process. Picks CUDA if there is such a device, and else `threads`; 0 is one for each core.
 Device start_torch(int threads);
 
-}  // namespace tracevic
+}  // namespace tracevic::train

@@ -5,7 +5,7 @@
 #include "base/hash.h"
 #include "train/start.h"
 
-namespace tracevic {
+namespace tracevic::train {
 namespace {
 
 /// Moves the excluded projects' cases from training to a validation set of their own.
@@ -25,12 +25,12 @@ class Fit {
   explicit Fit(const FitOptions& options)
       : options_(options),
         settings_(options.settings),
-        start_(options.from.empty() ? blank_model(settings_, GraphFileReader(options.graphs.at(0)).names())
-                                    : ModelFile::load(options.from)),
+        start_(options.from.empty() ? blank_model(settings_, model::GraphFileReader(options.graphs.at(0)).names())
+                                    : model::ModelFile::load(options.from)),
         store_(start_) {
     settings_.network = start_.config;
     data_.training = store_.load(options.graphs);
-    fingerprint_ = hash_mix(store_.checksum(), hash_text(fields_to_json(settings_.fields()) + start_.checksum));
+    fingerprint_ = hash_mix(store_.checksum(), hash_text(model::fields_to_json(settings_.fields()) + start_.checksum));
     for (const auto& path : options.validation) data_.validation.push_back({path.string(), store_.load({path})});
     exclude_projects(settings_.sampling.exclude_projects, data_);
   }
@@ -42,8 +42,8 @@ class Fit {
     if (options_.folds > 0) tallies.emplace_back("cross-validation", cross_validate());
     if (!options_.output.empty()) {
       AtomicFile output(options_.output);
-      ModelFile model = train_on(data_, "");
-      model.training = fields_to_json(settings_.fields());
+      model::ModelFile model = train_on(data_, "");
+      model.training = model::fields_to_json(settings_.fields());
       output.write(model.serialize());
       output.commit();
       for (const NamedCases& set : data_.validation)
@@ -68,9 +68,9 @@ class Fit {
     return tally;
   }
 
-  ModelFile train_on(const TrainingData& data, const std::string& suffix) {
-    ModelFile start = start_;
-    if (options_.from.empty()) start.weights.merge(Scaling(inputs_of(data.training), start.names).weights());
+  model::ModelFile train_on(const TrainingData& data, const std::string& suffix) {
+    model::ModelFile start = start_;
+    if (options_.from.empty()) start.weights.merge(model::Scaling(inputs_of(data.training), start.names).weights());
     TrainerOptions trainer{options_.device, {}, fingerprint_, options_.log};
     if (!options_.output.empty()) {
       trainer.checkpoint = checkpoints_.emplace_back(options_.output.string() + suffix + ".checkpoint");
@@ -78,15 +78,15 @@ class Fit {
     return train(std::move(start), settings_, data, trainer);
   }
 
-  void evaluate(const ModelFile& file, const Cases& cases, Tally& tally) const {
-    const Calibration as_trained{.temperature = settings_.loss.temperature};
+  void evaluate(const model::ModelFile& file, const Cases& cases, Tally& tally) const {
+    const model::Calibration as_trained{.temperature = settings_.loss.temperature};
     TorchModel model(file, 0, options_.device);
     for (const Prediction& prediction : model.predict(cases)) add_prediction(tally, prediction, as_trained);
   }
 
   const FitOptions& options_;
   Settings settings_;
-  ModelFile start_;
+  model::ModelFile start_;
   CaseStore store_;
   TrainingData data_;
   uint64_t fingerprint_;
@@ -99,4 +99,4 @@ std::vector<std::pair<std::string, Tally>> fit(const FitOptions& options) {
   return Fit(options).run();
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::train

@@ -6,7 +6,7 @@
 
 #include "train/trainer.h"
 
-namespace tracevic {
+namespace tracevic::train {
 
 struct FitOptions {
   Settings settings;
@@ -21,4 +21,4 @@ struct FitOptions {
 /// Trains and writes a model. Returns figures for the cross-validation, each validation file and the excluded projects.
 std::vector<std::pair<std::string, Tally>> fit(const FitOptions& options);
 
-}  // namespace tracevic
+}  // namespace tracevic::train

@@ -5,7 +5,7 @@
 
 #include "model/calibration.h"
 
-namespace tracevic {
+namespace tracevic::train {
 namespace {
 
 /// Adds `weight` times log(1 + exp(-lead)) to the loss, and returns its derivative by `lead`.
@@ -19,7 +19,7 @@ void add_focal(Loss& loss, std::span<const float> logits, const std::vector<bool
   const size_t count = logits.size();
   std::vector<double> scaled(count);
   for (size_t i = 0; i < count; ++i) scaled[i] = static_cast<double>(logits[i]) / settings.temperature;
-  const std::vector<double> logs = log_softmax(scaled);
+  const std::vector<double> logs = model::log_softmax(scaled);
   double mass = std::numeric_limits<double>::min();
   for (size_t i = 0; i < count; ++i) mass += right[i] ? std::exp(logs[i]) : 0;
 
@@ -78,4 +78,4 @@ Loss commit_loss(std::span<const float> logits, const std::vector<bool>& right, 
   return loss;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::train

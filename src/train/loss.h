@@ -7,7 +7,7 @@
 
 #include "train/settings.h"
 
-namespace tracevic {
+namespace tracevic::train {
 
 struct Loss {
   double value = 0;
@@ -22,4 +22,4 @@ Loss line_loss(std::span<const float> logits, const std::vector<bool>& right, co
 /// between the best of them and each wrong one.
 Loss commit_loss(std::span<const float> logits, const std::vector<bool>& right, const Settings::Loss& settings);
 
-}  // namespace tracevic
+}  // namespace tracevic::train

@@ -6,7 +6,7 @@
 #include "train/calibrate.h"
 #include "train/fit.h"
 
-namespace tracevic {
+namespace tracevic::train {
 namespace {
 
 constexpr int kFailure = 1;
@@ -38,9 +38,9 @@ struct FitCommand {
     if (options.output.empty() && options.folds == 0) throw Misuse("fit needs -o MODEL or --folds K");
     options.device = device;
     options.settings.read(read_file(config), config.string());
-    const std::string network = fields_to_json(options.settings.network.fields());
+    const std::string network = model::fields_to_json(options.settings.network.fields());
     for (const std::string& assignment : assignments) options.settings.set(assignment);
-    if (!options.from.empty() && fields_to_json(options.settings.network.fields()) != network) {
+    if (!options.from.empty() && model::fields_to_json(options.settings.network.fields()) != network) {
       throw Misuse("--set cannot change the network or the inputs of the model in --from");
     }
     fmt::print("{}\n", tallies_to_json(fit(options)));
@@ -70,9 +70,9 @@ struct CalibrateCommand {
 
   void run(Device device) {
     options.device = device;
-    options.kind = kind == "bug" ? Kind::kBug : Kind::kVulnerability;
+    options.kind = kind == "bug" ? model::Kind::kBug : model::Kind::kVulnerability;
     CalibrateOutcome outcome = calibrate(options);
-    log_line(fields_to_json(outcome.calibration.fields()));
+    log_line(model::fields_to_json(outcome.calibration.fields()));
     fmt::print("{}\n", tallies_to_json({{"before", outcome.before}, {"cross-validation", outcome.cross_validated}}));
   }
 };
@@ -103,7 +103,7 @@ int run(int argc, char** argv) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::train
 
 int main(int argc, char** argv) {
   using namespace tracevic;

@@ -3,7 +3,7 @@
 #include "model/network.h"
 #include "train/sampling.h"
 
-namespace tracevic {
+namespace tracevic::train {
 namespace {
 
 std::map<std::string, float> rates_under(const TorchOps& ops, const std::string& prefix, float rate) {
@@ -20,22 +20,25 @@ class LineObjective : public Objective {
       : model_(model), settings_(settings), data_(data) {}
 
   std::map<std::string, float> rates() const override {
-    auto rates = rates_under(model_.ops(), kLinePrefix, settings_.lines.learning_rate);
+    auto rates = rates_under(model_.ops(), model::kLinePrefix, settings_.lines.learning_rate);
     for (int layer = settings_.pretrained.frozen_layers; layer < model_.config().roberta.layers; ++layer) {
-      const std::string prefix = roberta_layer(model_.ops(), layer).prefix();
+      const std::string prefix = model::roberta_layer(model_.ops(), layer).prefix();
       rates.merge(rates_under(model_.ops(), prefix, settings_.pretrained.learning_rate));
     }
     return rates;
   }
 
-  Pass run(TorchOps& learner, std::span<const int> batch, Random random) const override {
+  Pass run(TorchOps& learner, std::span<const int> batch, model::Random random) const override {
     Cases cases;
     Pass pass;
     for (const int index : batch) pass.right.push_back(cases.emplace_back(data_.training[index])->right_lines());
-    const NetworkConfig& config = model_.config();
-    const LineBatch packed = pack_lines(config, model_.scaling(), inputs_of(cases), Nodes::kNearRoots);
-    const Texts texts = drop_tokens(packed.texts, config.uses_roberta() ? 0 : settings_.training.token_dropout, random);
-    pass.logits.push_back(rank_lines(learner, config, packed, encode_texts(learner, config, texts)).logits);
+    const model::NetworkConfig& config = model_.config();
+    const model::LineBatch packed =
+        model::pack_lines(config, model_.scaling(), inputs_of(cases), model::Nodes::kNearRoots);
+    const model::Texts texts =
+        drop_tokens(packed.texts, config.uses_roberta() ? 0 : settings_.training.token_dropout, random);
+    pass.logits.push_back(
+        model::rank_lines(learner, config, packed, model::encode_texts(learner, config, texts)).logits);
     return pass;
   }
 
@@ -45,7 +48,7 @@ class LineObjective : public Objective {
 
   double hit_rate(size_t set) override {
     const Cases& cases = data_.validation[set].cases;
-    const std::vector<RankedLines> ranked = model_.rank_lines(cases);
+    const std::vector<model::RankedLines> ranked = model_.rank_lines(cases);
     Tally tally;
     for (size_t i = 0; i < cases.size(); ++i) {
       std::vector<float> scores = ranked[i].scores;
@@ -69,20 +72,20 @@ class CommitObjective : public Objective {
   }
 
   std::map<std::string, float> rates() const override {
-    return rates_under(model_.ops(), kCommitPrefix, settings_.commits.learning_rate);
+    return rates_under(model_.ops(), model::kCommitPrefix, settings_.commits.learning_rate);
   }
 
-  Pass run(TorchOps& learner, std::span<const int> batch, Random /*random*/) const override {
-    std::vector<const Input*> inputs;
-    std::vector<const RankedLines*> ranked;
+  Pass run(TorchOps& learner, std::span<const int> batch, model::Random /*random*/) const override {
+    std::vector<const model::Input*> inputs;
+    std::vector<const model::RankedLines*> ranked;
     Pass pass;
     for (const int index : batch) {
       inputs.push_back(&data_.training[index]->input);
       ranked.push_back(&training_[index]);
       pass.right.push_back(data_.training[index]->right_choices(training_[index].candidates));
     }
-    const CommitBatch packed = pack_commits(model_.config(), model_.scaling(), inputs, ranked);
-    pass.logits = rank_commits(learner, model_.config(), packed);
+    const model::CommitBatch packed = model::pack_commits(model_.config(), model_.scaling(), inputs, ranked);
+    pass.logits = model::rank_commits(learner, model_.config(), packed);
     return pass;
   }
 
@@ -101,8 +104,8 @@ class CommitObjective : public Objective {
   TorchModel& model_;
   const Settings& settings_;
   const TrainingData& data_;
-  std::vector<RankedLines> training_;
-  std::vector<std::vector<RankedLines>> validation_;
+  std::vector<model::RankedLines> training_;
+  std::vector<std::vector<model::RankedLines>> validation_;
 };
 
 }  // namespace
@@ -115,4 +118,4 @@ std::unique_ptr<Objective> commit_objective(TorchModel& model, const Settings& s
   return std::make_unique<CommitObjective>(model, settings, data);
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::train

@@ -6,7 +6,7 @@
 #include "train/loss.h"
 #include "train/torch_model.h"
 
-namespace tracevic {
+namespace tracevic::train {
 
 /// What differs between the two stages of training.
 class Objective {
@@ -23,7 +23,7 @@ class Objective {
   virtual std::map<std::string, float> rates() const = 0;
 
   /// `batch` holds indices of training cases. Threads may call this at once.
-  virtual Pass run(TorchOps& learner, std::span<const int> batch, Random random) const = 0;
+  virtual Pass run(TorchOps& learner, std::span<const int> batch, model::Random random) const = 0;
 
   virtual Loss loss(std::span<const float> logits, const std::vector<bool>& right) const = 0;
 
@@ -42,4 +42,4 @@ std::unique_ptr<Objective> line_objective(TorchModel& model, const Settings& set
 /// Runs the first stage over all the data once, since it no longer changes.
 std::unique_ptr<Objective> commit_objective(TorchModel& model, const Settings& settings, const TrainingData& data);
 
-}  // namespace tracevic
+}  // namespace tracevic::train

@@ -6,7 +6,7 @@
 
 #include <cmath>
 
-namespace tracevic {
+namespace tracevic::train {
 namespace {
 
 constexpr double kMomentum = 0.9;
@@ -56,7 +56,7 @@ Optimizer::Optimizer(const TorchOps& ops, const std::map<std::string, float>& ra
 Optimizer::~Optimizer() = default;
 
 TorchTensor Optimizer::gradient(const TorchOps& learner, const std::vector<TorchTensor>& outputs,
-                                const std::vector<Matrix>& slopes) const {
+                                const std::vector<model::Matrix>& slopes) const {
   std::vector<at::Tensor> ends;
   std::vector<at::Tensor> end_slopes;
   for (size_t i = 0; i < outputs.size(); ++i) {
@@ -98,16 +98,16 @@ void Optimizer::swap_average() {
   buffers_->average.copy_(weights);
 }
 
-Weights Optimizer::state() const {
-  Weights state;
+model::Weights Optimizer::state() const {
+  model::Weights state;
   for (const auto& [name, buffer] : buffers_->saved()) state[name] = TorchOps::output(TorchTensor(buffer));
   return state;
 }
 
-void Optimizer::restore(const Weights& state) {
+void Optimizer::restore(const model::Weights& state) {
   for (const auto& [name, buffer] : buffers_->saved()) {
-    buffer.copy_(*ops_.input(find_weight(state, name, 1, static_cast<int>(buffer.numel()))));
+    buffer.copy_(*ops_.input(model::find_weight(state, name, 1, static_cast<int>(buffer.numel()))));
   }
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::train

@@ -6,7 +6,7 @@
 
 #include "train/torch_ops.h"
 
-namespace tracevic {
+namespace tracevic::train {
 
 /// AdamW with gradient clipping and a running average of the weights. It moves the weights that it trains into one
 /// buffer, so a step is a dozen tensor calls however many they are.
@@ -33,7 +33,7 @@ class Optimizer {
   /// The loss's gradient for one thread's share of a batch. `outputs` come from `learner`, which TorchOps::for_training
   /// made, and `slopes` holds the loss's derivative by each.
   TorchTensor gradient(const TorchOps& learner, const std::vector<TorchTensor>& outputs,
-                       const std::vector<Matrix>& slopes) const;
+                       const std::vector<model::Matrix>& slopes) const;
 
   /// Follows the sum of `gradients`.
   void step(const std::vector<TorchTensor>& gradients, const Step& step);
@@ -42,8 +42,8 @@ class Optimizer {
   void swap_average();
 
   /// What a checkpoint needs besides the weights.
-  Weights state() const;
-  void restore(const Weights& state);
+  model::Weights state() const;
+  void restore(const model::Weights& state);
 
  private:
   struct Buffers;
@@ -53,4 +53,4 @@ class Optimizer {
   std::unique_ptr<Buffers> buffers_;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::train

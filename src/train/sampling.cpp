@@ -4,17 +4,17 @@
 #include <numeric>
 #include <unordered_map>
 
-namespace tracevic {
+namespace tracevic::train {
 namespace {
 
-void shuffle(Index& order, Random& random) {
+void shuffle(model::Index& order, model::Random& random) {
   for (size_t left = order.size(); left > 1; --left) std::swap(order[left - 1], order[random.next() % left]);
 }
 
 }  // namespace
 
-Index draw_epoch(const Cases& cases, const Settings::Sampling& sampling, Random& random) {
-  Index order(cases.size());
+model::Index draw_epoch(const Cases& cases, const Settings::Sampling& sampling, model::Random& random) {
+  model::Index order(cases.size());
   std::iota(order.begin(), order.end(), 0);
   shuffle(order, random);
   if (sampling.project_cap == 0) return order;
@@ -29,9 +29,9 @@ float case_weight(const Case& item, const Settings::Sampling& sampling) {
   return std::lerp(1.0F, sampling.old_weight, std::clamp(item.age_days / sampling.old_days, 0.0F, 1.0F));
 }
 
-Texts drop_tokens(const Texts& texts, float rate, Random& random) {
-  Texts kept;
-  Index tokens;
+model::Texts drop_tokens(const model::Texts& texts, float rate, model::Random& random) {
+  model::Texts kept;
+  model::Index tokens;
   for (int text = 0; text < texts.runs.count(); ++text) {
     tokens.clear();
     std::ranges::copy_if(texts[text], std::back_inserter(tokens), [&](int) { return random.unit() >= rate; });
@@ -40,4 +40,4 @@ Texts drop_tokens(const Texts& texts, float rate, Random& random) {
   return kept;
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::train

@@ -10,7 +10,7 @@
 #include "base/error.h"
 #include "base/text.h"
 
-namespace tracevic {
+namespace tracevic::train {
 namespace {
 
 void flatten(const toml::table& table, const std::string& prefix, toml::table& flat) {
@@ -26,10 +26,10 @@ void flatten(const toml::table& table, const std::string& prefix, toml::table& f
 
 }  // namespace
 
-Fields Settings::fields() {
+model::Fields Settings::fields() {
   constexpr double kPositive = 1e-6;
   constexpr double kMostDropout = 0.95;
-  Fields all = network.fields();
+  model::Fields all = network.fields();
   for (const auto& [name, stage] : {std::pair<std::string, Stage*>{"lines", &lines}, {"commits", &commits}}) {
     all.push_back({name + ".epochs", &stage->epochs, 0});
     all.push_back({name + ".learning_rate", &stage->learning_rate, 0, 1});
@@ -74,7 +74,7 @@ void Settings::read(std::string_view toml, std::string_view source) {
   std::ostringstream json;
   json << toml::json_formatter(flat);
   try {
-    fields_from_json(fields(), json.str());
+    model::fields_from_json(fields(), json.str());
   } catch (const Misuse& misuse) {
     throw Misuse(fmt::format("{}: {}", source, misuse.what()), misuse.hint());
   }
@@ -89,4 +89,4 @@ void Settings::set(std::string_view assignment) {
   read(fmt::format("{}='{}'", key, assignment), "--set");
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::train

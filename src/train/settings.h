@@ -6,7 +6,7 @@
 
 #include "model/config.h"
 
-namespace tracevic {
+namespace tracevic::train {
 
 /// All that a configuration file sets. models/default.toml explains each key.
 struct Settings {
@@ -24,7 +24,7 @@ struct Settings {
     std::vector<std::string> exclude_projects;
   };
 
-  NetworkConfig network;
+  model::NetworkConfig network;
   Stage lines{4, 3e-3F, 0.15F};
   Stage commits{6, 2e-3F, 0.2F};
   struct {
@@ -41,7 +41,7 @@ struct Settings {
   } pretrained;
   std::vector<std::string> calibration_features;
 
-  Fields fields();
+  model::Fields fields();
 
   /// Sets the keys that `toml` names. Throws Misuse, with `source` in front, for an unknown key or a bad value.
   void read(std::string_view toml, std::string_view source);
@@ -50,4 +50,4 @@ struct Settings {
   void set(std::string_view assignment);
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::train

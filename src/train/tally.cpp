@@ -7,7 +7,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-namespace tracevic {
+namespace tracevic::train {
 namespace {
 
 double ratio(double part, double whole) {
@@ -70,4 +70,4 @@ std::string tallies_to_json(const std::vector<std::pair<std::string, Tally>>& ta
   return "{" + text + "\n}";
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::train

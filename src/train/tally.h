@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-namespace tracevic {
+namespace tracevic::train {
 
 /// Sums up rankings. Precision and recall are micro-averaged, as the paper counts.
 class Tally {
@@ -38,4 +38,4 @@ class Tally {
 /// An object with a member for each tally.
 std::string tallies_to_json(const std::vector<std::pair<std::string, Tally>>& tallies);
 
-}  // namespace tracevic
+}  // namespace tracevic::train

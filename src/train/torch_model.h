@@ -6,12 +6,12 @@
 #include "train/tally.h"
 #include "train/torch_ops.h"
 
-namespace tracevic {
+namespace tracevic::train {
 
 /// What the network makes of one case, before calibration.
 struct Prediction {
   const Case* item;
-  Index candidates;
+  model::Index candidates;
   std::vector<float> logits;  // For each of `candidates`, then for "none".
 };
 
@@ -19,27 +19,27 @@ struct Prediction {
 class TorchModel {
  public:
   /// Draws any weight that `start` lacks, but for its scaling, from `seed`.
-  TorchModel(ModelFile start, uint64_t seed, Device device);
+  TorchModel(model::ModelFile start, uint64_t seed, Device device);
 
   TorchOps& ops() { return ops_; }
-  const NetworkConfig& config() const { return start_.config; }
-  const Scaling& scaling() const { return scaling_; }
+  const model::NetworkConfig& config() const { return start_.config; }
+  const model::Scaling& scaling() const { return scaling_; }
 
   /// The model with its present weights.
-  ModelFile file() const;
+  model::ModelFile file() const;
 
-  std::vector<RankedLines> rank_lines(const Cases& cases);
-  std::vector<Prediction> predict(const Cases& cases, const std::vector<RankedLines>& ranked);
+  std::vector<model::RankedLines> rank_lines(const Cases& cases);
+  std::vector<Prediction> predict(const Cases& cases, const std::vector<model::RankedLines>& ranked);
   std::vector<Prediction> predict(const Cases& cases) { return predict(cases, rank_lines(cases)); }
 
  private:
-  ModelFile start_;
-  Scaling scaling_;
+  model::ModelFile start_;
+  model::Scaling scaling_;
   TorchOps ops_;
 };
 
 /// Adds a prediction, as `calibration` turns it into probabilities.
-void add_prediction(Tally& tally, const Prediction& prediction, const Calibration& calibration = {},
-                    const FeatureNames& names = {});
+void add_prediction(Tally& tally, const Prediction& prediction, const model::Calibration& calibration = {},
+                    const evidence::FeatureNames& names = {});
 
-}  // namespace tracevic
+}  // namespace tracevic::train

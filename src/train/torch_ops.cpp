@@ -15,16 +15,16 @@
 
 #include "base/hash.h"
 
-namespace tracevic {
+namespace tracevic::train {
 namespace {
 
-at::Tensor index_tensor(const Index& index, const at::Tensor& beside) {
+at::Tensor index_tensor(const model::Index& index, const at::Tensor& beside) {
   const at::Tensor borrowed = at::from_blob(const_cast<int*>(index.data()), {std::ssize(index)}, at::kInt);
   return borrowed.to(at::kLong).to(beside.device(), at::kLong, /*non_blocking=*/true);
 }
 
 /// `how` is "sum" or "max". An empty run gives `initial`.
-at::Tensor reduce(const at::Tensor& x, const Segments& runs, const char* how, float initial) {
+at::Tensor reduce(const at::Tensor& x, const model::Segments& runs, const char* how, float initial) {
   if (x.numel() == 0) return x.new_zeros({runs.count(), x.size(1)});
   return at::segment_reduce(x, how, {}, {}, index_tensor(runs.starts, x), /*axis=*/0, /*unsafe=*/true, initial);
 }
@@ -33,8 +33,8 @@ at::Tensor split_heads(const at::Tensor& x, int64_t heads) {
   return x.reshape({x.size(0), heads, x.size(1) / heads});
 }
 
-Matrix draw(int rows, int columns, Init init, Random random) {
-  Matrix matrix(rows, columns);
+model::Matrix draw(int rows, int columns, model::Init init, model::Random random) {
+  model::Matrix matrix(rows, columns);
   for (float& value : matrix.values()) {
     const float radius = std::sqrt(-2 * std::log(1 - random.unit()));
     value = init.mean + init.deviation * radius * std::cos(2 * std::numbers::pi_v<float> * random.unit());
@@ -43,8 +43,8 @@ Matrix draw(int rows, int columns, Init init, Random random) {
 }
 
 /// Several times as fast as LibTorch's own on a CPU, which draws a whole random number for each element.
-Matrix dropout_mask(int rows, int columns, float rate, Random& random) {
-  Matrix mask(rows, columns);
+model::Matrix dropout_mask(int rows, int columns, float rate, model::Random& random) {
+  model::Matrix mask(rows, columns);
   std::vector<uint64_t> bits((mask.size() + 7) / 8);
   for (uint64_t& word : bits) word = random.next();
   const auto threshold = static_cast<uint8_t>(std::lround(rate * 255));
@@ -74,27 +74,28 @@ TorchOps TorchOps::for_training(const std::vector<std::string>& trained, float d
     copy.parameters_.at(name) = Tensor(parameters_.at(name)->detach().set_requires_grad(true));
   }
   copy.dropout_ = dropout;
-  copy.random_ = Random(seed);
+  copy.random_ = model::Random(seed);
   if (device_.cuda) at::manual_seed(seed);
   return copy;
 }
 
-TorchTensor TorchOps::input(const Matrix& matrix) const {
+TorchTensor TorchOps::input(const model::Matrix& matrix) const {
   const at::Tensor shared = at::from_blob(
       const_cast<float*>(matrix.row(0)), {matrix.rows(), matrix.columns()}, [matrix](void*) {}, at::kFloat);
   return Tensor(device_.cuda ? shared.to(at::kCUDA, at::kFloat, /*non_blocking=*/true) : shared);
 }
 
-Matrix TorchOps::output(const Tensor& x) {
+model::Matrix TorchOps::output(const Tensor& x) {
   const at::Tensor here = x->detach().cpu().contiguous();
   return {x.rows(), x.columns(), {here.data_ptr<float>(), static_cast<size_t>(here.numel())}};
 }
 
-TorchTensor TorchOps::weight(const std::string& name, int rows, int columns, Init init) {
+TorchTensor TorchOps::weight(const std::string& name, int rows, int columns, model::Init init) {
   auto found = parameters_.find(name);
   if (found == parameters_.end()) {
-    const Matrix values = initial_.contains(name) ? find_weight(initial_, name, rows, columns)
-                                                  : draw(rows, columns, init, Random(hash_mix(seed_, hash_text(name))));
+    const model::Matrix values = initial_.contains(name)
+                                     ? model::find_weight(initial_, name, rows, columns)
+                                     : draw(rows, columns, init, model::Random(hash_mix(seed_, hash_text(name))));
     found = parameters_.emplace(name, Tensor(input(values)->clone())).first;
     if (init.selects) selectors_.insert(name);
   }
@@ -127,23 +128,23 @@ TorchTensor TorchOps::dropout(const Tensor& x) {
   return multiply(x, input(dropout_mask(x.rows(), x.columns(), dropout_, random_)));
 }
 
-TorchTensor TorchOps::gather(const Tensor& x, const Index& index) {
+TorchTensor TorchOps::gather(const Tensor& x, const model::Index& index) {
   return Tensor(x->index_select(0, index_tensor(index, *x)));
 }
 
-TorchTensor TorchOps::look_up(const Tensor& x, const Index& index) {
+TorchTensor TorchOps::look_up(const Tensor& x, const model::Index& index) {
   return Tensor(x->gather(0, index_tensor(index, *x).view({std::ssize(index) / x.columns(), x.columns()})));
 }
 
-TorchTensor TorchOps::pool(const Tensor& x, const Segments& runs, Pooling pooling) {
-  return Tensor(reduce(*x, runs, pooling == Pooling::kSum ? "sum" : "max", 0));
+TorchTensor TorchOps::pool(const Tensor& x, const model::Segments& runs, model::Pooling pooling) {
+  return Tensor(reduce(*x, runs, pooling == model::Pooling::kSum ? "sum" : "max", 0));
 }
 
 TorchTensor TorchOps::dot(const Tensor& a, const Tensor& b, int heads) {
   return Tensor(split_heads(a->mul(*b), heads).sum(2));
 }
 
-TorchTensor TorchOps::attend(const Tensor& scores, const Tensor& values, const Segments& runs) {
+TorchTensor TorchOps::attend(const Tensor& scores, const Tensor& values, const model::Segments& runs) {
   const at::Tensor owners = index_tensor(runs.owners(), *scores);
   const at::Tensor maxima = reduce(scores->detach(), runs, "max", std::numeric_limits<float>::lowest());
   const at::Tensor powers = scores->sub(maxima.index_select(0, owners)).exp();
@@ -151,16 +152,16 @@ TorchTensor TorchOps::attend(const Tensor& scores, const Tensor& values, const S
   return Tensor(reduce(split_heads(*values, scores.columns()).mul(shares.unsqueeze(2)).flatten(1), runs, "sum", 0));
 }
 
-TorchTensor TorchOps::attention(const Tensor& query, const Tensor& key, const Tensor& value, const Segments& runs,
-                                int heads) const {
+TorchTensor TorchOps::attention(const Tensor& query, const Tensor& key, const Tensor& value,
+                                const model::Segments& runs, int heads) const {
   if (runs.rows() == 0) return value;
   int longest = 0;
   for (int run = 0; run < runs.count(); ++run) longest = std::max(longest, runs.length(run));
 
   // Runs are padded to one length with copies of row 0, which the mask hides.
-  Index sources(static_cast<size_t>(runs.count()) * longest);
-  Index places(runs.rows());
-  Matrix mask = Matrix::filled(runs.count(), longest, -1e4F);
+  model::Index sources(static_cast<size_t>(runs.count()) * longest);
+  model::Index places(runs.rows());
+  model::Matrix mask = model::Matrix::filled(runs.count(), longest, -1e4F);
   for (int run = 0; run < runs.count(); ++run) {
     for (int i = 0; i < runs.length(run); ++i) {
       sources[run * longest + i] = runs.starts[run] + i;
@@ -179,4 +180,4 @@ TorchTensor TorchOps::attention(const Tensor& query, const Tensor& key, const Te
   return gather(Tensor(mixed), places);
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::train

@@ -14,7 +14,7 @@ namespace at {
 class Tensor;
 }
 
-namespace tracevic {
+namespace tracevic::train {
 
 class TorchTensor {
  public:
@@ -36,7 +36,7 @@ class TorchOps {
   using Tensor = TorchTensor;
 
   /// A weight that `initial` lacks is drawn from its name and `seed` when it is first asked for.
-  TorchOps(Weights initial, uint64_t seed, Device device)
+  TorchOps(model::Weights initial, uint64_t seed, Device device)
       : initial_(std::move(initial)), seed_(seed), device_(device) {}
 
   /// A back end over the same weights, with dropout, that gathers gradients of its own for those in `trained`.
@@ -48,9 +48,9 @@ class TorchOps {
   const std::map<std::string, Tensor>& parameters() const { return parameters_; }
   bool selects(const std::string& name) const { return selectors_.contains(name); }
 
-  Tensor input(const Matrix& matrix) const;
-  static Matrix output(const Tensor& x);
-  Tensor weight(const std::string& name, int rows, int columns, Init init);
+  Tensor input(const model::Matrix& matrix) const;
+  static model::Matrix output(const Tensor& x);
+  Tensor weight(const std::string& name, int rows, int columns, model::Init init);
 
   static Tensor linear(const Tensor& x, const Tensor& weight, const Tensor& bias);
   static Tensor add(const Tensor& a, const Tensor& b);
@@ -59,21 +59,22 @@ class TorchOps {
   static Tensor normalize(const Tensor& x, const Tensor& gain, const Tensor& bias, float epsilon);
   Tensor dropout(const Tensor& x);
 
-  static Tensor gather(const Tensor& x, const Index& index);
-  static Tensor look_up(const Tensor& x, const Index& index);
-  static Tensor pool(const Tensor& x, const Segments& runs, Pooling pooling);
+  static Tensor gather(const Tensor& x, const model::Index& index);
+  static Tensor look_up(const Tensor& x, const model::Index& index);
+  static Tensor pool(const Tensor& x, const model::Segments& runs, model::Pooling pooling);
   static Tensor dot(const Tensor& a, const Tensor& b, int heads);
-  static Tensor attend(const Tensor& scores, const Tensor& values, const Segments& runs);
-  Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, const Segments& runs, int heads) const;
+  static Tensor attend(const Tensor& scores, const Tensor& values, const model::Segments& runs);
+  Tensor attention(const Tensor& query, const Tensor& key, const Tensor& value, const model::Segments& runs,
+                   int heads) const;
 
  private:
-  Weights initial_;
+  model::Weights initial_;
   uint64_t seed_;
   Device device_;
   std::map<std::string, Tensor> parameters_;
   std::set<std::string> selectors_;
   float dropout_ = 0;
-  Random random_{0};
+  model::Random random_{0};
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::train

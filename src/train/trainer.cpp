@@ -10,7 +10,7 @@
 #include "train/optimizer.h"
 #include "train/sampling.h"
 
-namespace tracevic {
+namespace tracevic::train {
 namespace {
 
 using Clock = std::chrono::steady_clock;
@@ -22,7 +22,7 @@ struct Progress {
   std::string fingerprint;
   int epochs = 0;  // Finished, over both stages.
 
-  Fields fields() { return {{"fingerprint", &fingerprint}, {"epochs", &epochs, 0}}; }
+  model::Fields fields() { return {{"fingerprint", &fingerprint}, {"epochs", &epochs, 0}}; }
 };
 
 /// The rate rises in a line during the warm-up and then falls along a cosine.
@@ -42,7 +42,7 @@ Optimizer::Step schedule(const Settings& settings, int number, int steps) {
 
 class Trainer {
  public:
-  Trainer(const ModelFile& start, Progress progress, const Settings& settings, const TrainingData& data,
+  Trainer(const model::ModelFile& start, Progress progress, const Settings& settings, const TrainingData& data,
           const TrainerOptions& options)
       : model_(start, settings.training.seed, options.device),
         resumed_(start.weights),
@@ -51,7 +51,7 @@ class Trainer {
         data_(data),
         options_(options) {}
 
-  ModelFile run() {
+  model::ModelFile run() {
     run_stage("lines", settings_.lines, 0, line_objective);
     run_stage("commits", settings_.commits, settings_.lines.epochs, commit_objective);
     return model_.file();
@@ -84,8 +84,8 @@ class Trainer {
 
   double run_epoch(const Objective& objective, Optimizer& optimizer, const Settings::Stage& stage, int epoch,
                    const std::string& title) {
-    Random random(hash_mix(Random(settings_.training.seed).next(), progress_.epochs));
-    const Index order = draw_epoch(data_.training, settings_.sampling, random);
+    model::Random random(hash_mix(model::Random(settings_.training.seed).next(), progress_.epochs));
+    const model::Index order = draw_epoch(data_.training, settings_.sampling, random);
     const size_t size = settings_.training.batch;
     const int steps = static_cast<int>((order.size() + size - 1) / size);
     Clock::time_point spoke = Clock::now();
@@ -119,10 +119,10 @@ class Trainer {
     std::vector<double> losses(shares);
     options_.device.for_each(static_cast<int>(shares), [&](int number) {
       const auto share = batch.first(batch.size() * (number + 1) / shares).subspan(batch.size() * number / shares);
-      const Objective::Pass pass = objective.run(learners[number], share, Random(hash_mix(seed, number)));
-      std::vector<Matrix> slopes;
+      const Objective::Pass pass = objective.run(learners[number], share, model::Random(hash_mix(seed, number)));
+      std::vector<model::Matrix> slopes;
       for (const TorchTensor& member : pass.logits) {
-        Matrix& logits = slopes.emplace_back(TorchOps::output(member));
+        model::Matrix& logits = slopes.emplace_back(TorchOps::output(member));
         losses[number] += differentiate(objective, share, weights, pass, logits.values()) / pass.logits.size();
       }
       gradients[number] = optimizer.gradient(learners[number], pass.logits, slopes);
@@ -148,14 +148,14 @@ class Trainer {
 
   void save(const Optimizer& optimizer) {
     if (options_.checkpoint.empty()) return;
-    ModelFile file = model_.file();
+    model::ModelFile file = model_.file();
     file.weights.merge(optimizer.state());
-    file.training = fields_to_json(progress_.fields());
+    file.training = model::fields_to_json(progress_.fields());
     write_file(options_.checkpoint, file.serialize());
   }
 
   TorchModel model_;
-  Weights resumed_;
+  model::Weights resumed_;
   Progress progress_;
   const Settings& settings_;
   const TrainingData& data_;
@@ -163,13 +163,13 @@ class Trainer {
 };
 
 /// Replaces `start` by the checkpoint if there is one of this training.
-Progress resume(ModelFile& start, const TrainerOptions& options) {
+Progress resume(model::ModelFile& start, const TrainerOptions& options) {
   Progress fresh{std::to_string(options.fingerprint)};
   if (!std::filesystem::exists(options.checkpoint)) return fresh;
   try {
-    ModelFile saved = ModelFile::load(options.checkpoint);
+    model::ModelFile saved = model::ModelFile::load(options.checkpoint);
     Progress progress;
-    fields_from_json(progress.fields(), saved.training);
+    model::fields_from_json(progress.fields(), saved.training);
     if (progress.fingerprint != fresh.fingerprint) throw Error("the checkpoint is of other settings or data");
     options.log(fmt::format("resuming after {} epochs from {}", progress.epochs, options.checkpoint.string()));
     start = std::move(saved);
@@ -182,10 +182,11 @@ Progress resume(ModelFile& start, const TrainerOptions& options) {
 
 }  // namespace
 
-ModelFile train(ModelFile start, const Settings& settings, const TrainingData& data, const TrainerOptions& options) {
+model::ModelFile train(model::ModelFile start, const Settings& settings, const TrainingData& data,
+                       const TrainerOptions& options) {
   if (data.training.empty()) throw Error("no examples are left to train on");
   Progress progress = resume(start, options);
   return Trainer(start, std::move(progress), settings, data, options).run();
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::train

@@ -5,7 +5,7 @@
 
 #include "train/objective.h"
 
-namespace tracevic {
+namespace tracevic::train {
 
 /// Takes one line of progress.
 using Log = std::function<void(const std::string&)>;
@@ -19,6 +19,7 @@ struct TrainerOptions {
 
 /// Trains the line ranker and then the commit rankers. On one CPU with one number of threads, the result is the same
 /// whether or not it was resumed.
-ModelFile train(ModelFile start, const Settings& settings, const TrainingData& data, const TrainerOptions& options);
+model::ModelFile train(model::ModelFile start, const Settings& settings, const TrainingData& data,
+                       const TrainerOptions& options);
 
-}  // namespace tracevic
+}  // namespace tracevic::train

@@ -52,7 +52,7 @@ class Library : public testing::Test {
   }
 
   ScriptedRepository project;
-  ObjectId first, second;
+  git::ObjectId first, second;
   const Analyzer analyzer;
 };
 

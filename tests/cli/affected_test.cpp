@@ -5,13 +5,13 @@
 #include "report/json.h"
 #include "support/program.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 using ::testing::HasSubstr;
 using ::testing::Not;
 
-class Affected : public Project {
+class Affected : public releases::Project {
  protected:
   Affected() {
     fork_after_flaw();
@@ -29,14 +29,14 @@ class Affected : public Project {
 
 TEST_F(Affected, AnIndexThatLagsOrRemembersChangesNothing) {
   repo.branch("gone", repo.head());
-  change("A backport that is thrown away", {kFix});
+  change("A backport that is thrown away", {releases::kFix});
   index();
   repo.git({"update-ref", "-d", "refs/heads/gone"});
   repo.switch_to("stable");
-  change("Harden the reader", {kFix});
+  change("Harden the reader", {releases::kFix});
   release("v1.1.2");
   const std::string indexed = run({"--format", "osv", "-j", "4"}).out;
-  EXPECT_EQ(Json::parse(indexed)["affected"][0]["versions"], Json({"v1.1", "v1.1.1"}));
+  EXPECT_EQ(report::Json::parse(indexed)["affected"][0]["versions"], report::Json({"v1.1", "v1.1.1"}));
   std::filesystem::remove_all(cache.path() / "index");
   EXPECT_EQ(run({"--format", "osv", "-j", "1"}).out, indexed);
 }
@@ -80,9 +80,9 @@ TEST_F(Affected, BatchTakesIntroducedAndNeverTheLabel) {
   const ProgramRun result =
       run_tracevic({"batch", cache.path() / "cases", "--repos", repo.path().parent_path(), "--affected"});
   const size_t first_end = result.out.find('\n');
-  EXPECT_EQ(Json::parse(result.out.substr(0, first_end))["affected"], Json({"v1.0", "v1.1", "v1.1.1"}));
-  EXPECT_EQ(Json::parse(result.out.substr(first_end))["releases"]["source"], "ranker");
+  EXPECT_EQ(report::Json::parse(result.out.substr(0, first_end))["affected"], report::Json({"v1.0", "v1.1", "v1.1.1"}));
+  EXPECT_EQ(report::Json::parse(result.out.substr(first_end))["releases"]["source"], "ranker");
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -8,7 +8,7 @@
 #include "support/program.h"
 #include "support/scripted_repository.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 using testing::ElementsAre;
@@ -32,9 +32,10 @@ class Batch : public testing::Test {
     return run_tracevic(options, extra);
   }
 
-  static std::vector<Json> values_of(const std::string& key, const std::string& results) {
-    std::vector<Json> values;
-    for (const std::string_view line : split(results, '\n')) values.push_back(Json::parse(line).value(key, Json()));
+  static std::vector<report::Json> values_of(const std::string& key, const std::string& results) {
+    std::vector<report::Json> values;
+    for (const std::string_view line : split(results, '\n'))
+      values.push_back(report::Json::parse(line).value(key, report::Json()));
     return values;
   }
 
@@ -49,7 +50,7 @@ class Batch : public testing::Test {
   }
 
   ScriptedRepository project;
-  ObjectId cause, fix;
+  git::ObjectId cause, fix;
   TemporaryFolder folder;
   const std::filesystem::path repos = folder.path() / "repos";
   const std::filesystem::path cases = folder.path() / "cases.csv";
@@ -60,7 +61,7 @@ TEST_F(Batch, PrintsTheSameInOrderForAnyJobs) {
   const ProgramRun run = batch({"--jobs", "1"});
   EXPECT_EQ(run.status, 0) << run.err;
   EXPECT_THAT(values_of("id", run.out), ElementsAre("a", "b", "c"));
-  EXPECT_THAT(values_of("selected", run.out), testing::Each(Json::array({cause.hex()})));
+  EXPECT_THAT(values_of("selected", run.out), testing::Each(report::Json::array({cause.hex()})));
   EXPECT_EQ(batch({"--jobs", "4"}).out, run.out);
 }
 
@@ -69,7 +70,7 @@ TEST_F(Batch, GoesOnAfterBadCases) {
               fix.hex());
   const ProgramRun run = batch();
   EXPECT_EQ(run.status, 1);
-  const std::vector<Json> errors = values_of("error", run.out);
+  const std::vector<report::Json> errors = values_of("error", run.out);
   ASSERT_EQ(errors.size(), 5);
   EXPECT_EQ(errors[0], "line 2: it has no `fix`");
   EXPECT_THAT(errors[1].dump(), HasSubstr("no such folder"));
@@ -85,7 +86,7 @@ TEST_F(Batch, NeverFallsThroughToAnotherRepository) {
   ScriptedRepository other;
   other.commit("Unrelated", {{"b.c", "int b;\n"}});
   for (const Environment& extra : {Environment(), Environment{{"GIT_DIR", other.path() / ".git"}}})
-    EXPECT_THAT(values_of("fix", batch({}, extra).out), ElementsAre(Json(), Json(), fix.hex()));
+    EXPECT_THAT(values_of("fix", batch({}, extra).out), ElementsAre(report::Json(), report::Json(), fix.hex()));
 }
 
 TEST_F(Batch, ContinuesFromAnyCut) {
@@ -149,14 +150,14 @@ TEST_F(Batch, ReadsAndWritesPyszzFiles) {
     {"id": 7, "repo_name": "owner/two", "fix_commit_hash": "main", "earliest_issue_date": "2020-01-01T00:00:00"},
     {"repo_name": "one", "fix_commit_hash": "main", "best_scenario_issue_date": "2001-01-01", "language": ["c"]},
     {"repo_name": "owner/two", "fix_commit_hash": "main"}])");
-  const Json plain = Json::parse(batch({"--format", "pyszz"}).out);
+  const report::Json plain = report::Json::parse(batch({"--format", "pyszz"}).out);
   EXPECT_EQ(plain[0]["id"], 7);
   EXPECT_EQ(plain[1]["language"][0], "c");
-  EXPECT_EQ(plain[1]["inducing_commit_hash"], Json::array({cause.hex()}));
+  EXPECT_EQ(plain[1]["inducing_commit_hash"], report::Json::array({cause.hex()}));
 
-  const Json filtered = Json::parse(batch({"--format", "pyszz", "--issue-date-filter"}).out);
-  EXPECT_EQ(filtered[0]["inducing_commit_hash"], Json::array({cause.hex()}));
-  EXPECT_EQ(filtered[1]["inducing_commit_hash"], Json::array());
+  const report::Json filtered = report::Json::parse(batch({"--format", "pyszz", "--issue-date-filter"}).out);
+  EXPECT_EQ(filtered[0]["inducing_commit_hash"], report::Json::array({cause.hex()}));
+  EXPECT_EQ(filtered[1]["inducing_commit_hash"], report::Json::array());
   EXPECT_THAT(filtered[2]["error"].dump(), HasSubstr("no `earliest_issue_date`"));
 }
 
@@ -166,4 +167,4 @@ TEST_F(Batch, FindTakesALinkToo) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -7,7 +7,7 @@
 #include "support/program.h"
 #include "support/scripted_repository.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 
 namespace fs = std::filesystem;
 
@@ -57,7 +57,7 @@ struct CloneSource {
 
   ScriptedRepository script;
   std::string path;
-  ObjectId root, cause, later, fix;
+  git::ObjectId root, cause, later, fix;
   TemporaryFolder folder;
   int clones = 0;
 };
@@ -119,4 +119,4 @@ inline void expect_failure(const ProgramRun& run, const std::vector<std::string>
   for (const std::string& part : parts) EXPECT_THAT(run.err, testing::HasSubstr(part));
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -8,7 +8,7 @@
 #include "base/text.h"
 #include "cli/clone_fixture.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 using testing::HasSubstr;
@@ -144,4 +144,4 @@ TEST_F(Endings, ColourIsOnlyForATerminal) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -5,7 +5,7 @@
 #include "support/program.h"
 #include "support/scripted_repository.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 using testing::ContainsRegex;
@@ -41,11 +41,11 @@ class Eval : public testing::Test {
     arguments.insert(arguments.begin(), {"eval", "cases", "ours.jsonl"});
     return run_tracevic(arguments, {}, folder.path());
   }
-  Json figures(std::vector<std::string> arguments = {}) const {
+  report::Json figures(std::vector<std::string> arguments = {}) const {
     arguments.insert(arguments.end(), {"--format", "json"});
-    return Json::parse(eval(arguments).out);
+    return report::Json::parse(eval(arguments).out);
   }
-  static Json scores(double precision, double recall, double f1, double f2) {
+  static report::Json scores(double precision, double recall, double f1, double f2) {
     return {{"precision", precision}, {"recall", recall}, {"f1", f1}, {"f2", f2}};
   }
 
@@ -53,7 +53,7 @@ class Eval : public testing::Test {
 };
 
 TEST_F(Eval, ScoresCommits) {
-  const Json all = figures();
+  const report::Json all = figures();
   EXPECT_EQ(all["cases"], 4);
   EXPECT_EQ(all["answered"], 2);
   EXPECT_EQ(all["hit@1"], 0.25);
@@ -68,7 +68,7 @@ TEST_F(Eval, ScoresCommits) {
 }
 
 TEST_F(Eval, ScoresLinesByTheirChains) {
-  const Json lines = figures()["lines"];
+  const report::Json lines = figures()["lines"];
   EXPECT_EQ(lines["hit@1"], 0.25);
   EXPECT_EQ(lines["hit@2"], 0.5);
   EXPECT_EQ(lines["top2"], scores(0.75, 0.6, 0.667, 0.625));
@@ -77,14 +77,14 @@ TEST_F(Eval, ScoresLinesByTheirChains) {
 TEST_F(Eval, JudgesReleasesOnTheKnownTags) {
   EXPECT_EQ(figures()["releases"]["exact"], 0);
   write("tags.json", R"({"x":["v1","v2"]})");
-  const Json releases = figures()["releases"];
+  const report::Json releases = figures()["releases"];
   EXPECT_EQ(releases["cases"], 2);
   EXPECT_EQ(releases["exact"], 0.5);
   EXPECT_EQ(releases["precision"], 1);
 }
 
 TEST_F(Eval, SetsFilesAndRepositoriesSideBySide) {
-  const Json all = figures({"theirs.json", "--by-repo"});
+  const report::Json all = figures({"theirs.json", "--by-repo"});
   EXPECT_EQ(all["ours"]["x"]["hit@3"], 1);
   EXPECT_EQ(all["theirs"]["y"]["hit@3"], 0.5);
   const std::string table = eval({"theirs.json", "--bootstrap", "0"}).out;
@@ -97,12 +97,12 @@ TEST_F(Eval, IntervalsAreSeededAndAsWideAsTheBinomialSays) {
   std::string cases;
   std::string results;
   for (int id = 0; id < 400; ++id) {
-    cases += to_line({{"id", id}, {"repo", "x"}, {"fix", "f"}, {"inducing", "aaaa"}}) + '\n';
-    results += to_line({{"id", id}, {"ranking", {id % 2 == 0 ? "aaaa" : "bbbb"}}}) + '\n';
+    cases += report::to_line({{"id", id}, {"repo", "x"}, {"fix", "f"}, {"inducing", "aaaa"}}) + '\n';
+    results += report::to_line({{"id", id}, {"ranking", {id % 2 == 0 ? "aaaa" : "bbbb"}}}) + '\n';
   }
   write("cases", cases);
   write("ours.jsonl", results);
-  const Json interval = figures()["intervals"]["hit@1"];
+  const report::Json interval = figures()["intervals"]["hit@1"];
   EXPECT_NEAR(interval[0], 0.5 - 1.96 * 0.025, 0.01);
   EXPECT_NEAR(interval[1], 0.5 + 1.96 * 0.025, 0.01);
   EXPECT_EQ(figures({"--bootstrap", "9"}), figures({"--bootstrap", "9"}));
@@ -124,4 +124,4 @@ TEST_F(Eval, RefusesWhatItCannotScore) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::cli

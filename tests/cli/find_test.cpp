@@ -1,12 +1,12 @@
 #include <gmock/gmock.h>
 
 #include "base/file.h"
-#include "rank/history_fixture.h"
 #include "report/json.h"
+#include "support/history_fixture.h"
 #include "support/program.h"
 #include "support/random_history.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 using testing::EndsWith;
@@ -17,8 +17,9 @@ class Find : public HistoryFixture {
   ProgramRun tracevic(std::vector<std::string> arguments) const {
     return run_tracevic(std::move(arguments), {{"TRACEVIC_CACHE_DIR", cache.path()}});
   }
-  Json find_json(const ObjectId& fix) const {
-    return Json::parse(tracevic({"find", fix.hex(), "-C", script.path(), "--format", "json", "--top", "0"}).out);
+  report::Json find_json(const git::ObjectId& fix) const {
+    return report::Json::parse(
+        tracevic({"find", fix.hex(), "-C", script.path(), "--format", "json", "--top", "0"}).out);
   }
 
   TemporaryFolder cache;
@@ -26,7 +27,7 @@ class Find : public HistoryFixture {
 
 TEST_F(Find, PrintsTheVerdictTheTimelineAndATrailer) {
   start();
-  const ObjectId inducing = edit("malloc(length + 1)", "malloc(length)", "Save a byte");
+  const git::ObjectId inducing = edit("malloc(length + 1)", "malloc(length)", "Save a byte");
   edit("malloc(length)", "malloc(length + 1)");
   const ProgramRun run = tracevic({"find", "main", "-C", script.path()});
   EXPECT_EQ(run.status, 0);
@@ -38,16 +39,17 @@ TEST_F(Find, PrintsTheVerdictTheTimelineAndATrailer) {
 }
 
 TEST_F(Find, WhatTheMessageDeclaresChangesOnlyDeclared) {
-  const ObjectId innocent = start();
-  const ObjectId parent = edit("malloc(length + 1)", "malloc(length)");
+  const git::ObjectId innocent = start();
+  const git::ObjectId parent = edit("malloc(length + 1)", "malloc(length)");
   const auto find_with = [&](const std::string& more) {
     script.branch("main", parent);
-    Json result = find_json(script.commit("Fix an overflow\n\nIt is one byte.\n" + more, {{path, kHelpers + kReader}}));
+    report::Json result =
+        find_json(script.commit("Fix an overflow\n\nIt is one byte.\n" + more, {{path, kHelpers + kReader}}));
     result.erase("fix");
     return result;
   };
-  Json expected = find_with("");
-  EXPECT_EQ(expected["declared"], Json::array());
+  report::Json expected = find_with("");
+  EXPECT_EQ(expected["declared"], report::Json::array());
   expected["declared"] = {innocent.hex()};
   EXPECT_EQ(find_with("\nFixes: " + innocent.short_hex() + " (\"Add the packet reader\")\n"), expected);
   EXPECT_EQ(find_with("Fixes: " + innocent.hex() + "\n"), expected);
@@ -56,8 +58,8 @@ TEST_F(Find, WhatTheMessageDeclaresChangesOnlyDeclared) {
 TEST_F(Find, CommitsThatAreNoAncestorsChangeNothing) {
   start();
   edit("malloc(length + 1)", "malloc(length)");
-  const ObjectId fix = edit("malloc(length)", "malloc(length + 1)");
-  const Json before = find_json(fix);
+  const git::ObjectId fix = edit("malloc(length)", "malloc(length + 1)");
+  const report::Json before = find_json(fix);
   rename("payload", "body");
   tracevic({"index", "-C", script.path()});
   EXPECT_EQ(find_json(fix), before);
@@ -65,8 +67,8 @@ TEST_F(Find, CommitsThatAreNoAncestorsChangeNothing) {
 
 TEST_F(Find, OutputIsTheSameForAnyJobsWithOrWithoutAnIndex) {
   std::string lines;
-  for (const ObjectId& id : write_random_history(script, 3, 40)) {
-    lines += to_line({{"id", id.short_hex()}, {"repo", script.path().filename()}, {"fix", id.hex()}}) + '\n';
+  for (const git::ObjectId& id : write_random_history(script, 3, 40)) {
+    lines += report::to_line({{"id", id.short_hex()}, {"repo", script.path().filename()}, {"fix", id.hex()}}) + '\n';
   }
   const auto batch = [&](const std::string& cases, const char* jobs) {
     write_file(cache.path() / "cases.jsonl", cases);
@@ -74,7 +76,7 @@ TEST_F(Find, OutputIsTheSameForAnyJobsWithOrWithoutAnIndex) {
                      "--stats", "--jobs", jobs});
   };
   const auto count = [](const ProgramRun& run, const char* counter) {
-    return Json::parse(run.err.substr(run.err.find('{')))["counts"][counter];
+    return report::Json::parse(run.err.substr(run.err.find('{')))["counts"][counter];
   };
 
   // A few cases walk the history with git, and many share one walk.
@@ -93,4 +95,4 @@ TEST_F(Find, OutputIsTheSameForAnyJobsWithOrWithoutAnIndex) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::cli

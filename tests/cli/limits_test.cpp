@@ -5,7 +5,7 @@
 #include "history/file_history.h"
 #include "history/line_match.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 using testing::HasSubstr;
@@ -13,7 +13,7 @@ using testing::HasSubstr;
 class Limits : public testing::Test, public CloneSource {};
 
 TEST_F(Limits, AFileTooLargeIsNamedAndTheRestIsTraced) {
-  const std::string large(kLargestFile, ' ');
+  const std::string large(git::kLargestFile, ' ');
   script.commit("Add a table", {{"src/large.c", large + "int a;\n"}});
   script.commit("Fix both", {{"src/large.c", "int b;\n"}, {path, reader_code("length + 2", 3)}});
   const std::string both = steady_answers(script.path());
@@ -22,9 +22,9 @@ TEST_F(Limits, AFileTooLargeIsNamedAndTheRestIsTraced) {
 }
 
 TEST_F(Limits, AMessageOfAnySizeIsCut) {
-  const ObjectId wordy =
-      script.commit("Fix\n\n" + std::string(kLargestFile, 'x'), {{path, reader_code("length + 2", 3)}});
-  EXPECT_EQ(Repository(script.path()).commit(wordy)->message.size(), 256 * 1024);
+  const git::ObjectId wordy =
+      script.commit("Fix\n\n" + std::string(git::kLargestFile, 'x'), {{path, reader_code("length + 2", 3)}});
+  EXPECT_EQ(git::Repository(script.path()).commit(wordy)->message.size(), 256 * 1024);
 }
 
 TEST_F(Limits, AHistoryOfHugeChangesStops) {
@@ -37,21 +37,21 @@ TEST_F(Limits, AHistoryOfHugeChangesStops) {
     head = script.git({"commit-tree", "-m", "Generate", "-p", head, i % 2 == 0 ? "main~1^{tree}" : "main^{tree}"});
     head.pop_back();
   }
-  SharedHistory shared;
-  History history(script.path(), shared);
-  const FileHistoryPtr file = load_file_history(history, ObjectId::from_git(head), "table.c");
+  history::SharedHistory shared;
+  history::History history(script.path(), shared);
+  const history::FileHistoryPtr file = history::load_file_history(history, git::ObjectId::from_git(head), "table.c");
   ASSERT_EQ(file->revisions.size(), 12);
   for (size_t i = 0; i < 12; ++i)
-    EXPECT_EQ(file->revisions[i].delta().readable(), i < kMostChangedBytes / 2 / kLineBytes);
+    EXPECT_EQ(file->revisions[i].delta().readable(), i < history::kMostChangedBytes / 2 / kLineBytes);
 }
 
 TEST_F(Limits, AmongVeryManyAlikeLinesTheEqualOneIsStillFound) {
   std::string alike;
   for (int i = 0; i < 5000; ++i) alike += "set(dev, reg, old);\n";
   const std::string moved = "set(dev, reg, moved);\n";
-  const Delta delta(delta_record(alike + ' ' + moved, moved, true));
-  EXPECT_EQ(match_line(delta.added(), 0, delta.removed(), Reach::kSameDelta).index, 5000);
+  const history::Delta delta(history::delta_record(alike + ' ' + moved, moved, true));
+  EXPECT_EQ(history::match_line(delta.added(), 0, delta.removed(), history::Reach::kSameDelta).index, 5000);
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -6,7 +6,7 @@
 #include "support/program.h"
 #include "support/scripted_repository.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 using testing::ElementsAre;
@@ -15,42 +15,43 @@ using testing::IsEmpty;
 
 class Mine : public testing::Test {
  protected:
-  ObjectId commit(const std::string& trailers, const std::string& path = "a.c") {
+  git::ObjectId commit(const std::string& trailers, const std::string& path = "a.c") {
     return project.commit("Change\n\n" + trailers, {{path, "int a = " + std::to_string(++edits) + ";\n"}});
   }
-  static std::string fixes(const ObjectId& id) { return "Fixes: " + id.short_hex() + " (\"Change\")\n"; }
+  static std::string fixes(const git::ObjectId& id) { return "Fixes: " + id.short_hex() + " (\"Change\")\n"; }
 
-  std::vector<ObjectId> mined(std::vector<std::string> options = {}) const {
+  std::vector<git::ObjectId> mined(std::vector<std::string> options = {}) const {
     options.insert(options.begin(), {"mine", "-C", project.path()});
     const ProgramRun run = run_tracevic(options);
     EXPECT_EQ(run.status, 0) << run.err;
-    std::vector<ObjectId> ids;
+    std::vector<git::ObjectId> ids;
     for (const std::string_view line : split(run.out, '\n'))
-      ids.push_back(ObjectId::from_git(Json::parse(line)["fix"].get<std::string>()));
+      ids.push_back(git::ObjectId::from_git(report::Json::parse(line)["fix"].get<std::string>()));
     return ids;
   }
 
   ScriptedRepository project;
   int edits = 0;
-  const ObjectId cause = commit("");
+  const git::ObjectId cause = commit("");
 };
 
 TEST_F(Mine, WritesCasesThatBatchAndEvalTake) {
-  const ObjectId other = commit("");
-  const ObjectId fix = commit(fixes(other) + fixes(cause) + fixes(other) + "Fixes: #12\n");
+  const git::ObjectId other = commit("");
+  const git::ObjectId fix = commit(fixes(other) + fixes(cause) + fixes(other) + "Fixes: #12\n");
   const TemporaryFolder folder;
   create_directory_symlink(project.path(), folder.path() / "linked");
   const auto run = [&](const std::vector<std::string>& arguments) {
     return run_tracevic(arguments, {}, folder.path());
   };
   ASSERT_EQ(run({"mine", "-C", "linked/", "-o", "cases"}).status, 0);
-  EXPECT_EQ(Json::parse(read_file(folder.path() / "cases")), (Json{{"id", "linked-" + fix.short_hex()},
-                                                                   {"repo", "linked"},
-                                                                   {"fix", fix.hex()},
-                                                                   {"kind", "bug"},
-                                                                   {"inducing", {other.hex(), cause.hex()}}}));
+  EXPECT_EQ(report::Json::parse(read_file(folder.path() / "cases")),
+            (report::Json{{"id", "linked-" + fix.short_hex()},
+                          {"repo", "linked"},
+                          {"fix", fix.hex()},
+                          {"kind", "bug"},
+                          {"inducing", {other.hex(), cause.hex()}}}));
   ASSERT_EQ(run({"batch", "cases", "--repos", ".", "--method", "b-szz", "-o", "results"}).status, 0);
-  EXPECT_EQ(Json::parse(run({"eval", "cases", "results", "--format", "json"}).out)["selected"]["recall"], 0.5);
+  EXPECT_EQ(report::Json::parse(run({"eval", "cases", "results", "--format", "json"}).out)["selected"]["recall"], 0.5);
 
   EXPECT_THAT(run({"mine", "-C", "linked", "-o", "results"}).err, HasSubstr("already exists"));
   EXPECT_EQ(run({"mine", "-C", "linked", "-o", "results", "--force"}).status, 0);
@@ -58,13 +59,13 @@ TEST_F(Mine, WritesCasesThatBatchAndEvalTake) {
 
 TEST_F(Mine, NeedsEveryTrailerToNameAnAncestor) {
   project.branch("side", cause);
-  const ObjectId side = commit("", "side.c");
+  const git::ObjectId side = commit("", "side.c");
   project.switch_to("main");
   commit(fixes(cause) + fixes(side));
   commit(fixes(cause) + "Fixes: 0123456789ab (\"Elsewhere\")\n");
   commit("This reverts commit " + cause.hex() + ".\n");
   project.merge("Merge\n\n" + fixes(cause), {side}, {{"a.c", "int merged;\n"}});
-  const ObjectId after_merge = commit(fixes(side));
+  const git::ObjectId after_merge = commit(fixes(side));
   EXPECT_THAT(mined(), ElementsAre(after_merge));
   EXPECT_THAT(mined({"side"}), IsEmpty());
 }
@@ -72,14 +73,14 @@ TEST_F(Mine, NeedsEveryTrailerToNameAnAncestor) {
 TEST_F(Mine, NeedsAChangeToAnExistingSource) {
   commit(fixes(cause), "new.c");
   commit("", "run.py");
-  const ObjectId script = commit(fixes(cause), "run.py");
+  const git::ObjectId script = commit(fixes(cause), "run.py");
   EXPECT_THAT(mined(), IsEmpty());
   EXPECT_THAT(mined({"--any-language"}), ElementsAre(script));
 }
 
 TEST_F(Mine, SplitsAtADateWithNothingLostOrShared) {
-  const ObjectId early = commit(fixes(cause));
-  const ObjectId late = commit(fixes(cause));
+  const git::ObjectId early = commit(fixes(cause));
+  const git::ObjectId late = commit(fixes(cause));
   const std::string date = project.git({"show", "--no-patch", "--format=%cI", late.hex()});
   EXPECT_THAT(mined({"--until", date}), ElementsAre(early));
   EXPECT_THAT(mined({"--since", date}), ElementsAre(late));
@@ -87,4 +88,4 @@ TEST_F(Mine, SplitsAtADateWithNothingLostOrShared) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -4,7 +4,7 @@
 #include "model/model.h"
 #include "report/json.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 using testing::HasSubstr;
@@ -32,9 +32,9 @@ TEST_F(OddInput, PathsAreOnlyPaths) {
     const CloneSource odd({}, quoted_path(name));
     const std::string both = steady_answers(odd.script.path());
     EXPECT_THAT(both, HasSubstr("\"affected\": [\n    \"v2\",\n    \"v3\"\n  ]")) << name;
-    const Json line = Json::parse(both.substr(0, both.find("\n}\n") + 2)).at("root_cause_lines").at(0);
-    EXPECT_EQ(line.at("path"), Json::parse(to_line(name)));
-    EXPECT_THAT(to_line(line.at("chain")), HasSubstr(odd.cause.hex())) << name;
+    const report::Json line = report::Json::parse(both.substr(0, both.find("\n}\n") + 2)).at("root_cause_lines").at(0);
+    EXPECT_EQ(line.at("path"), report::Json::parse(report::to_line(name)));
+    EXPECT_THAT(report::to_line(line.at("chain")), HasSubstr(odd.cause.hex())) << name;
   }
 }
 
@@ -67,10 +67,10 @@ TEST_F(OddInput, Latin1ImagesLinksSubmodulesAndNoEmail) {
   commit("encoding ISO-8859-1\n", "Add the caf\xe9", code, '1');
   commit("", "Fix the caf\xe9", replaced(code, "n + 1", "n"), '2');
   steady_answers(script.path());
-  const Json result = Json::parse(run({"find", "main", "--format", "json"}).out);
+  const report::Json result = report::Json::parse(run({"find", "main", "--format", "json"}).out);
   EXPECT_EQ(result.at("ranking").at(0).at("subject"), "Add the café");
   EXPECT_EQ(result.at("root_cause_lines").at(0).at("path"), "caf\uFFFD.c");
-  EXPECT_NO_THROW(Json(run({"find", "main"}).out).dump());
+  EXPECT_NO_THROW(report::Json(run({"find", "main"}).out).dump());
 }
 
 TEST_F(OddInput, ControlCharactersNeverReachTheTerminal) {
@@ -109,7 +109,7 @@ TEST_F(OddInput, EachMistakeGetsOneLineAndItsOwnHint) {
   expect_failure(run({"find", "main"}, {{"GIT_TEST_ASSUME_DIFFERENT_OWNER", "1"}}), {"hint: ", "safe.directory"});
 
   const fs::path model = folder.path() / "model";
-  std::string bytes(default_model_bytes());
+  std::string bytes(model::default_model_bytes());
   bytes.back() ^= 1;
   for (const std::string& damaged : {bytes, bytes.substr(0, bytes.size() / 2), std::string()}) {
     write_file(model, damaged);
@@ -124,4 +124,4 @@ TEST_F(OddInput, EmptyRepository) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "cli/clone_fixture.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 using testing::HasSubstr;
@@ -68,7 +68,7 @@ TEST_F(PartialClones, WithoutARemoteGoOnWithANote) {
 
 TEST_F(PartialClones, NeverFetchACommitThatAMessageNames) {
   script.branch("hidden", root);
-  const ObjectId hidden = script.commit("Elsewhere", {{"other.c", "int other;\n"}});
+  const git::ObjectId hidden = script.commit("Elsewhere", {{"other.c", "int other;\n"}});
   script.switch_to("main");
   script.commit("Fix more\n\nFixes: " + hidden.hex(), {{path, reader_code("length + 2", 3)}});
   const fs::path place = clone({"--bare", "--single-branch", "--filter=blob:none"});
@@ -97,4 +97,4 @@ TEST_F(PartialClones, GainOnlyPacksAndRunNoHookOrMaintenance) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::cli

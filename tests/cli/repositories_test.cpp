@@ -2,7 +2,7 @@
 
 #include "cli/clone_fixture.h"
 
-namespace tracevic {
+namespace tracevic::cli {
 namespace {
 
 using testing::HasSubstr;
@@ -140,7 +140,7 @@ TEST_F(Repositories, IndexFollowsNewAndRewrittenHistory) {
   EXPECT_EQ(answers(script.path(), cached), answers(script.path()));
 
   script.branch("main", cause);
-  const ObjectId rewritten = script.commit("Fix it early", {{path, reader_code("length + 1", 1)}});
+  const git::ObjectId rewritten = script.commit("Fix it early", {{path, reader_code("length + 1", 1)}});
   script.git({"tag", "--delete", "v3", "v4"});
   script.git({"reflog", "expire", "--expire=now", "--all"});
   script.git({"gc", "--quiet", "--prune=now"});
@@ -164,4 +164,4 @@ TEST_F(Repositories, NamedRepositoryBeatsTheEnvironment) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::cli

@@ -8,7 +8,7 @@
 #include "dataset/notation.h"
 #include "support/scripted_repository.h"
 
-namespace tracevic {
+namespace tracevic::dataset {
 namespace {
 
 using testing::ElementsAre;
@@ -58,7 +58,7 @@ TEST(CaseFile, ReadsListsKindsAndDates) {
       "repo,fix,kind,introduced,inducing,best_scenario_issue_date\n"
       "r,aaaa bbbb,Bug,cccc;dddd,\"['eeee', 'ffff']\",2015-04-23\n")[0];
   EXPECT_THAT(one.fix, ElementsAre("aaaa", "bbbb"));
-  EXPECT_EQ(one.kind, Kind::kBug);
+  EXPECT_EQ(one.kind, model::Kind::kBug);
   EXPECT_THAT(one.introduced, ElementsAre("cccc", "dddd"));
   EXPECT_THAT(one.inducing, ElementsAre("eeee", "ffff"));
   EXPECT_EQ(one.issue_date, "2015-04-23");
@@ -146,4 +146,4 @@ TEST(Shard, DealsWholeRepositoriesEvenly) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::dataset

@@ -2,13 +2,13 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "code/code_graph.h"
-#include "code/outline.h"
+#include "change/markers.h"
+#include "change/message.h"
 #include "dataset/case_file.h"
 #include "fuzz/targets.h"
-#include "graph/message.h"
 #include "history/line_match.h"
-#include "releases/markers.h"
+#include "lang/code_graph.h"
+#include "lang/outline.h"
 #include "report/printable.h"
 
 namespace tracevic {
@@ -30,18 +30,19 @@ template <class T> struct C : B<T> { C() : a(1) { try { for (auto& x : y) [&] {}
 )";
 
 void read_message(std::string_view message) {
-  const std::string blinded = blind(message);
+  const std::string blinded = change::blind(message);
   require(blinded.size() <= message.size() + 1, "blinding only takes away");
-  const Wording wording(blinded);
-  const Markers markers(message);
-  require(printable(message, 40).find_first_of("\x1b\n\r\a") == std::string::npos, "no control character is shown");
+  const change::Wording wording(blinded);
+  const change::Markers markers(message);
+  require(report::printable(message, 40).find_first_of("\x1b\n\r\a") == std::string::npos,
+          "no control character is shown");
 }
 
 void read_case_file(std::string_view bytes) {
   static const int file = memfd_create("cases", MFD_CLOEXEC);
   require(ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) == bytes.size(),
           "the file is written");
-  for (const Case& one : read_cases("/proc/self/fd/" + std::to_string(file))) {
+  for (const dataset::Case& one : dataset::read_cases("/proc/self/fd/" + std::to_string(file))) {
     one.id_as_written();
     if (!one.error.empty()) continue;
     require(!one.fix.empty() && !one.repo.empty(), "a good case names a repository and a fix");
@@ -56,7 +57,7 @@ void read_revisions(std::string_view after) {
   const char* copied = before.data();
   const char* line_start = before.data();
   int line = 0;
-  for (const TextHunk& hunk : diff_lines(before, after)) {
+  for (const git::TextHunk& hunk : git::diff_lines(before, after)) {
     std::string_view rest = before.substr(line_start - before.data());
     for (; line < hunk.old_start; ++line) take_until(rest, '\n');
     line_start = rest.data();
@@ -65,32 +66,34 @@ void read_revisions(std::string_view after) {
   }
   require(rebuilt.append(copied, before.data() + before.size()) == after, "the hunks turn one text into the other");
 
-  const Delta delta(delta_record(before, after, true));
+  const history::Delta delta(history::delta_record(before, after, true));
   for (int index = 0; index < std::min(delta.added().lines.size(), 50); ++index) {
     require(delta.place_of(delta.new_line_of(index)).added, "an added line lies in a hunk");
-    for (const Reach reach : {Reach::kSameDelta, Reach::kOtherDelta}) {
-      const LineMatch match = match_line(delta.added(), index, delta.removed(), reach);
-      if (match.quality != LineMatch::Quality::kNone)
-        require(delta.old_line_of(match.index) < count_lines(before), "a match is a line of the old text");
+    for (const history::Reach reach : {history::Reach::kSameDelta, history::Reach::kOtherDelta}) {
+      const history::LineMatch match = history::match_line(delta.added(), index, delta.removed(), reach);
+      if (match.quality != history::LineMatch::Quality::kNone)
+        require(delta.old_line_of(match.index) < git::count_lines(before), "a match is a line of the old text");
     }
   }
 }
 
 void read_code(std::string_view text) {
-  for (const Definition& definition : outline(text))
+  for (const lang::Definition& definition : lang::outline(text))
     require(definition.first_line <= definition.last_line, "a definition ends after it starts");
 
-  included_paths(text);
-  const MacroContext macros(std::make_shared<const std::string>(text), nullptr);
+  lang::included_paths(text);
+  const lang::MacroContext macros(std::make_shared<const std::string>(text), nullptr);
   for (const char* path : {"a.c", "a.cpp"}) {
-    const CodeGraph graph = build_code_graph(text, *language_of(path), macros);
+    const lang::CodeGraph graph = lang::build_code_graph(text, *lang::language_of(path), macros);
     const auto is_node = [&](int index) { return index >= 0 && index < graph.statements.size(); };
-    for (const Statement& statement : graph.statements) {
-      require(statement.first_line >= 0 && statement.last_line < count_lines(text), "a statement lies in the text");
+    for (const lang::Statement& statement : graph.statements) {
+      require(statement.first_line >= 0 && statement.last_line < git::count_lines(text),
+              "a statement lies in the text");
       require(statement.parent == -1 || is_node(statement.parent), "a parent is a statement");
     }
     for (const auto* edges : {&graph.control, &graph.data}) {
-      for (const FlowEdge& edge : *edges) require(is_node(edge.from) && is_node(edge.to), "an edge joins statements");
+      for (const lang::FlowEdge& edge : *edges)
+        require(is_node(edge.from) && is_node(edge.to), "an edge joins statements");
     }
   }
 }

@@ -4,7 +4,7 @@
 
 #include <random>
 
-namespace tracevic {
+namespace tracevic::git {
 namespace {
 
 std::vector<Hunk> hunks(std::string_view before, std::string_view after) {
@@ -51,4 +51,4 @@ TEST(LineDiff, HunksRebuildTheNewTextAndKeepWhatDidNotChange) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::git

@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "support/scripted_repository.h"
 
-namespace tracevic {
+namespace tracevic::git {
 namespace {
 
 TEST(Repository, ReadsCommitsFilesAndChanges) {
@@ -39,4 +39,4 @@ TEST(Repository, RefusesWhatIsNoCommit) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::git

@@ -6,14 +6,14 @@
 #include "history/tracer.h"
 #include "support/random_history.h"
 
-namespace tracevic {
+namespace tracevic::history {
 namespace {
 
 class BlameOracle : public testing::TestWithParam<unsigned> {};
 
 TEST_P(BlameOracle, FirstStepIsWhatBlameSays) {
   ScriptedRepository script;
-  const ObjectId head = write_random_history(script, GetParam(), 40).back();
+  const git::ObjectId head = write_random_history(script, GetParam(), 40).back();
   const TemporaryFolder cache;
   for (const bool indexed : {false, true}) {
     SharedHistory shared{.cache_dir = cache.path()};
@@ -38,4 +38,4 @@ TEST_P(BlameOracle, FirstStepIsWhatBlameSays) {
 INSTANTIATE_TEST_SUITE_P(Seeds, BlameOracle, testing::Range(0U, 12U));
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::history

@@ -9,7 +9,7 @@
 #include "history/file_history.h"
 #include "support/random_history.h"
 
-namespace tracevic {
+namespace tracevic::history {
 namespace {
 
 class IndexTest : public testing::Test {
@@ -18,7 +18,7 @@ class IndexTest : public testing::Test {
   std::string describe(SharedHistory& shared) const {
     History history(script.path(), shared);
     std::string text;
-    for (const ObjectId& commit : std::span(commits).last(4)) {
+    for (const git::ObjectId& commit : std::span(commits).last(4)) {
       for (const std::string& path : files_in(script, commit)) {
         for (const FileHistoryPtr file = load_file_history(history, commit, path);
              const Revision& revision : file->revisions) {
@@ -41,11 +41,11 @@ class IndexTest : public testing::Test {
     SharedHistory shared{.cache_dir = cache.path(), .index_progress = progress};
     History(script.path(), shared).update_index();
   }
-  std::filesystem::path index_path() const { return Index::location(cache.path(), Repository(script.path())); }
+  std::filesystem::path index_path() const { return Index::location(cache.path(), git::Repository(script.path())); }
 
   ScriptedRepository script;
   TemporaryFolder cache;
-  std::vector<ObjectId> commits = write_random_history(script, 7, 40);
+  std::vector<git::ObjectId> commits = write_random_history(script, 7, 40);
 };
 
 TEST_F(IndexTest, AnswersAsGitDoesWithoutWalkingOrDiffing) {
@@ -67,7 +67,7 @@ TEST_F(IndexTest, KnowsEachPathInEachCommitAsGitDoes) {
     EXPECT_EQ(shared.work[Counter::kGitWalks], is_indexed ? 0 : 1);
     for (size_t i = 0; i < paths.size(); ++i) {
       const PathTimeline timeline(*cover.graph, records[i]);
-      for (const ObjectId& commit : commits)
+      for (const git::ObjectId& commit : commits)
         EXPECT_EQ(timeline.blob_in(*cover.graph->find(commit)), history.repository().file(commit, paths[i]));
     }
   }
@@ -130,4 +130,4 @@ TEST_F(IndexTest, KeepsWhatItHadWhenTheDiskFills) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::history

@@ -5,20 +5,20 @@
 #include "base/text.h"
 #include "support/scripted_repository.h"
 
-namespace tracevic {
+namespace tracevic::history {
 namespace {
 
 /// The steps of the last revision's line that holds "TRACED", newest first, as "kind@revision".
 std::string steps_of(const std::vector<Files>& revisions, const std::string& path = "a.c") {
   ScriptedRepository script;
-  std::vector<ObjectId> ids;
+  std::vector<git::ObjectId> ids;
   ids.reserve(revisions.size());
   for (const Files& files : revisions) ids.push_back(script.commit("Change", files));
   SharedHistory shared;
   History history(script.path(), shared);
-  const BlobPtr text = history.repository().blob(history.repository().file(ids.back(), path));
-  const Lines lines(*text);
-  const int line = count_lines(text->substr(0, text->find("TRACED") + 1)) - 1;
+  const git::BlobPtr text = history.repository().blob(history.repository().file(ids.back(), path));
+  const lang::Lines lines(*text);
+  const int line = git::count_lines(text->substr(0, text->find("TRACED") + 1)) - 1;
   Tracer tracer(history);
   std::string steps;
   for (const Step& step : tracer.trace({tracer.open({{ids.back(), path}}).front(), 0, line}, {&lines, line}).steps) {
@@ -79,7 +79,7 @@ TEST(Tracer, FollowsALineThatComesBack) {
 }
 
 TEST(Lines, TellsCodeFromComments) {
-  const Lines lines("*p = 0;\n * a remark\n--i;\n/* open\nstill\n*/ x;\nrm dir/*\n{\nputs(\"// no\");");
+  const lang::Lines lines("*p = 0;\n * a remark\n--i;\n/* open\nstill\n*/ x;\nrm dir/*\n{\nputs(\"// no\");");
   std::string kinds;
   for (int line = 0; line < lines.size(); ++line)
     kinds += lines.is_code(line) ? 'c' : lines.is_comment(line) ? '/' : '-';
@@ -87,4 +87,4 @@ TEST(Lines, TellsCodeFromComments) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::history

@@ -15,9 +15,10 @@ namespace {
 namespace fs = std::filesystem;
 using testing::IsEmpty;
 
-constexpr std::array<std::string_view, 13> kOrder{"base",     "git",     "history", "code", "graph", "model", "rank",
-                                                  "releases", "dataset", "report",  "api",  "cli",   "train"};
-constexpr std::string_view kSample = "graph/sample.h";
+constexpr auto kOrder =
+    std::to_array<std::string_view>({"base", "git", "lang", "history", "change", "flaw", "evidence", "model", "rank",
+                                     "baselines", "releases", "dataset", "report", "api", "cli", "train"});
+constexpr std::string_view kSample = "evidence/sample.h";
 constexpr std::string_view kPublicHeader = "tracevic/tracevic.h";
 
 std::string_view folder_of(std::string_view path) {
@@ -52,12 +53,12 @@ std::vector<std::string> includes_of(const fs::path& file) {
 
 TEST(Layout, TheRuleTellsAllowedIncludesFromOthers) {
   EXPECT_TRUE(may_include("rank/find.h", "model/model.h"));
-  EXPECT_TRUE(may_include("train/fit.h", "graph/sample.h"));
+  EXPECT_TRUE(may_include("train/fit.h", "evidence/sample.h"));
   EXPECT_FALSE(may_include("git/objects.h", "history/chain.h"));
   EXPECT_FALSE(may_include("git/objects.h", "git/../cli/console.h"));
-  EXPECT_FALSE(may_include("model/model.h", "graph/fix.h"));
+  EXPECT_FALSE(may_include("model/model.h", "evidence/evidence.h"));
   EXPECT_FALSE(may_include("train/fit.h", "rank/find.h"));
-  EXPECT_FALSE(may_include("graph/sample.h", "git/object_id.h"));
+  EXPECT_FALSE(may_include("evidence/sample.h", "git/object_id.h"));
 }
 
 TEST(Layout, EveryFolderHasAPlaceInTheOrder) {

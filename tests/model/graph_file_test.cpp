@@ -5,7 +5,7 @@
 
 #include "model/examples.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 using GraphFile = FolderTest;
@@ -13,28 +13,28 @@ using GraphFile = FolderTest;
 std::string describe(const Example& example) {
   std::string text = fmt::format("{} {} {} {} {}\n", example.id, example.project, example.inducing, example.age_days,
                                  example.sample.features);
-  for (const Subgraph& line : example.sample.lines) {
+  for (const evidence::Subgraph& line : example.sample.lines) {
     text += fmt::format("line {} {}\n", line.from_paper, line.features);
-    for (const Node& node : line.nodes) {
+    for (const evidence::Node& node : line.nodes) {
       text +=
           fmt::format("{} {} {} {} {}\n", node.text, node.position, node.candidate, node.corresponds, node.features);
     }
-    for (const Edge& edge : line.edges)
+    for (const evidence::Edge& edge : line.edges)
       text += fmt::format("{}>{} {}\n", edge.from, edge.to, static_cast<int>(edge.type));
   }
-  for (const CandidateInput& candidate : example.sample.candidates) {
+  for (const evidence::CandidateInput& candidate : example.sample.candidates) {
     text += fmt::format("candidate {} {}\n", candidate.position, candidate.features);
-    for (const Link& link : candidate.links) text += fmt::format("link {} {}\n", link.line, link.features);
+    for (const evidence::Link& link : candidate.links) text += fmt::format("link {} {}\n", link.line, link.features);
   }
   return text;
 }
 
 TEST_F(GraphFile, ReadsWhatWasWrittenOverSeveralBlocks) {
   std::vector<Example> examples = varied_examples();
-  std::vector<Node>& nodes = examples[0].sample.lines[0].nodes;
+  std::vector<evidence::Node>& nodes = examples[0].sample.lines[0].nodes;
   nodes[0].text = nodes[1].text = std::string("\0\1\xff\n", 4);
-  nodes[0].features[0] = 127 * kFeatureStep;
-  nodes[1].features[0] = -127 * kFeatureStep;
+  nodes[0].features[0] = 127 * evidence::kFeatureStep;
+  nodes[1].features[0] = -127 * evidence::kFeatureStep;
   nodes[2].text = "";
   nodes[2].position = 100000;
   for (int seed = 0; seed < 520; ++seed) examples.push_back(planted_example(seed, {.lines = 1}));
@@ -74,4 +74,4 @@ TEST_F(GraphFile, RefusesAnExampleThatContradictsItself) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::model

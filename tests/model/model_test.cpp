@@ -8,12 +8,12 @@
 #include "model/random_model.h"
 #include "model/safetensors.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 using namespace testing;
 
-Model open(const ModelFile& file, const FeatureNames& expected = names_of()) {
+Model open(const ModelFile& file, const evidence::FeatureNames& expected = names_of()) {
   return Model::parse(file.serialize(), expected);
 }
 
@@ -48,13 +48,13 @@ TEST(Model, GivesTheSameBitsOnEveryThread) {
 
 TEST(Model, FindsItsFeaturesByName) {
   const ModelFile file = random_model();
-  Sample sample = planted_example(1).sample;
+  evidence::Sample sample = planted_example(1).sample;
   const Scores before = open(file).score(sample, Kind::kBug);
 
-  FeatureNames later = names_of();
+  evidence::FeatureNames later = names_of();
   later.candidate.emplace_back("c.new");
   std::ranges::reverse(later.candidate);
-  for (CandidateInput& candidate : sample.candidates) {
+  for (evidence::CandidateInput& candidate : sample.candidates) {
     candidate.features.push_back(3);
     std::ranges::reverse(candidate.features);
   }
@@ -67,7 +67,7 @@ TEST(Model, FindsItsFeaturesByName) {
 TEST(Model, CalibratesEachKindApart) {
   ModelFile file = random_model();
   file.calibrations[static_cast<int>(Kind::kVulnerability)] = {2, 0.5, {"a.candidate2"}, {3}};
-  const Sample sample = planted_example(1).sample;
+  const evidence::Sample sample = planted_example(1).sample;
   const Scores plain = open(file).score(sample, Kind::kBug);
   const Scores shifted = open(file).score(sample, Kind::kVulnerability);
   for (size_t i = 0; i < sample.candidates.size(); ++i) {
@@ -101,8 +101,9 @@ TEST(Model, RefusesANewerFormatAndWeightsThatDoNotFit) {
 
 TEST(Model, TheEmbeddedBytesAreAWholeModelIfThereAreAny) {
   if (default_model_bytes().empty()) GTEST_SKIP() << "there is no models/default.safetensors";
-  const FeatureNames names = ModelFile::parse(default_model_bytes(), nullptr, "the model").names;
-  EXPECT_EQ(Model::parse(default_model_bytes(), names).score({Features(names.fix.size())}, Kind::kBug).none, 1);
+  const evidence::FeatureNames names = ModelFile::parse(default_model_bytes(), nullptr, "the model").names;
+  EXPECT_EQ(Model::parse(default_model_bytes(), names).score({evidence::Features(names.fix.size())}, Kind::kBug).none,
+            1);
 }
 
 using ModelOnDisk = FolderTest;
@@ -117,4 +118,4 @@ TEST_F(ModelOnDisk, IsIdentifiedByItsContent) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -3,7 +3,7 @@
 #include "model/random_model.h"
 #include "model/sub_tokens.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 using namespace testing;
@@ -16,13 +16,13 @@ TEST(SubTokens, SplitsNamesAndKeepsOperators) {
 }
 
 /// Line 0 is the paper's and has the steps 1 and 0, newest first. Line 1 has the step 2. Candidate 3 is in no chain.
-Sample two_chains() {
-  Sample sample;
+evidence::Sample two_chains() {
+  evidence::Sample sample;
   sample.lines = {{true,
                    {},
                    {{"a"}, {"b", 1, 1}, {"c", 2, 0}},
-                   {{1, 0, EdgeType::kTemporalForward}, {2, 1, EdgeType::kTemporalForward}}},
-                  {false, {}, {{"a"}, {"d", 1, 2}}, {{0, 1, EdgeType::kLineMap}}}};
+                   {{1, 0, evidence::EdgeType::kTemporalForward}, {2, 1, evidence::EdgeType::kTemporalForward}}},
+                  {false, {}, {{"a"}, {"d", 1, 2}}, {{0, 1, evidence::EdgeType::kLineMap}}}};
   sample.candidates = {{3, {}, {{0}}}, {0, {}, {{0}}}, {1, {}, {{1}}}, {2}};
   return sample;
 }
@@ -101,4 +101,4 @@ TEST_F(Network, NeedsOnlyTheNodesNearRootsToRankLines) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::model

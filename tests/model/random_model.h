@@ -9,7 +9,7 @@
 #include "model/predict.h"
 #include "model/random.h"
 
-namespace tracevic {
+namespace tracevic::model {
 
 /// Draws each weight from its name when it is asked for. No weight is zero, so every path shows in the result.
 class DrawingOps : public EigenOps {
@@ -61,7 +61,8 @@ inline NetworkConfig with_tiny_roberta(NetworkConfig config) {
   return config;
 }
 
-inline ModelFile random_model(const NetworkConfig& config = small_config(), const FeatureNames& names = names_of()) {
+inline ModelFile random_model(const NetworkConfig& config = small_config(),
+                              const evidence::FeatureNames& names = names_of()) {
   ModelFile file{config, names};
   if (config.uses_roberta()) {
     file.vocabulary = tiny_vocabulary();
@@ -92,4 +93,4 @@ inline std::vector<float> values_of(const Matrix& matrix) {
   return {matrix.values().begin(), matrix.values().end()};
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -4,7 +4,7 @@
 
 #include "model/random_model.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 using namespace testing;
@@ -54,4 +54,4 @@ TEST(BytePairs, RefusesAVocabularyThatDoesNotFit) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::model

@@ -54,9 +54,9 @@ class Installed : public testing::Test {
     return once;
   }
 
-  static Usage usage() {
-    CommandLine line;
-    add_commands(line);
+  static cli::Usage usage() {
+    cli::CommandLine line;
+    cli::add_commands(line);
     return line.usage();
   }
 
@@ -114,10 +114,10 @@ TEST_F(Installed, TheManPageSaysAllThatTheHelpDoes) {
   EXPECT_THAT(page.out, HasSubstr("tracevic batch CASES --repos DIR [OPTION...]"));
   EXPECT_THAT(page.out, HasSubstr("tracevic find FIX... [OPTION...]"));
   EXPECT_THAT(page.out, HasSubstr("--kind vulnerability|bug"));
-  for (const Usage& command : usage().commands) {
+  for (const cli::Usage& command : usage().commands) {
     EXPECT_FALSE(command.examples.empty()) << command.name;
     for (const std::string& example : command.examples) EXPECT_THAT(page.out, HasSubstr(example));
-    for (const Usage::Parameter& parameter : command.parameters) EXPECT_THAT(page.out, HasSubstr(parameter.help));
+    for (const cli::Usage::Parameter& parameter : command.parameters) EXPECT_THAT(page.out, HasSubstr(parameter.help));
   }
 }
 
@@ -134,9 +134,9 @@ TEST_F(Installed, ShellsCompleteCommandsOptionsAndValues) {
 }
 
 TEST_F(Installed, ShellsOfferEveryLongOption) {
-  for (const Usage& command : usage().commands) {
+  for (const cli::Usage& command : usage().commands) {
     std::vector<std::string> options;
-    for (const Usage::Parameter& parameter : command.parameters) {
+    for (const cli::Usage::Parameter& parameter : command.parameters) {
       for (const std::string& flag : parameter.flags) {
         if (flag.starts_with("--")) options.push_back(flag);
       }

@@ -4,7 +4,7 @@
 
 #include "releases/project.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 namespace {
 
 using ::testing::ElementsAre;
@@ -28,14 +28,14 @@ std::string everywhere(const std::string& text, const char* pattern, const char*
 
 TEST_F(CodeAtTags, ASquashedFixIsFound) {
   fork_after_flaw();
-  const ObjectId squash = change("Many fixes", {kFix, kBulk});
+  const git::ObjectId squash = change("Many fixes", {kFix, kBulk});
   release("v1.1.1");
   EXPECT_THAT(affected(), ElementsAre("v1.1"));
   EXPECT_EQ(basis_of(squash), "code");
 }
 
 TEST_F(CodeAtTags, ASquashedFlawIsFound) {
-  const ObjectId fork = repo.head();
+  const git::ObjectId fork = repo.head();
   introduce();
   repair();
   repo.branch("stable", fork);
@@ -45,7 +45,7 @@ TEST_F(CodeAtTags, ASquashedFlawIsFound) {
 }
 
 TEST_F(CodeAtTags, CodeThatLookedAlikeYearsEarlierIsNoCopyOfTheFlaw) {
-  const ObjectId fork = repo.head();
+  const git::ObjectId fork = repo.head();
   repo.branch("old", fork);
   change("Many changes", {kFlaw, kBulk});
   release("v1.0.1");
@@ -62,7 +62,7 @@ TEST_F(CodeAtTags, CodeThatLookedAlikeYearsEarlierIsNoCopyOfTheFlaw) {
 
 TEST_F(CodeAtTags, OlderNamesLayoutAndPathsDoNotHideABackport) {
   introduce();
-  const ObjectId fork = release("v1.1");
+  const git::ObjectId fork = release("v1.1");
   move_file("lib/io/chunk_reader.c");
   const auto modernised = [](const std::string& old) {
     return everywhere(everywhere(everywhere(old, "\\blength\\b", "size"), "    ", "\t"), ", ", ",\n\t\t");
@@ -111,7 +111,7 @@ TEST_F(CodeAtTags, ManyRevisionsOfAHugeFileAreSampled) {
 
 TEST_F(CodeAtTags, ABranchThatDeletesTheCodeIsNoLongerAffected) {
   fork_after_flaw();
-  const ObjectId removal = repo.commit("Drop the reader", {{path, std::nullopt}});
+  const git::ObjectId removal = repo.commit("Drop the reader", {{path, std::nullopt}});
   release("v1.1.1");
   EXPECT_THAT(affected(), ElementsAre("v1.1"));
   EXPECT_EQ(basis_of(removal), "removal");
@@ -161,7 +161,7 @@ TEST_F(CodeAtTags, AFixThatChangesNoCodeIsJudgedByHistory) {
 TEST_F(CodeAtTags, CodeThatFadesAwayIsGoneAsMuchAsCodeThatIsDeleted) {
   fork_after_flaw();
   change("Log less", {kNearby, {kFlaw.to, "slurp(reader, INTO_SCRATCH);"}});
-  const ObjectId removal = repo.commit("Drop the reader", {{path, std::nullopt}});
+  const git::ObjectId removal = repo.commit("Drop the reader", {{path, std::nullopt}});
   release("v1.1.1");
   EXPECT_THAT(affected(), ElementsAre("v1.1"));
   EXPECT_EQ(basis_of(removal), "removal");
@@ -212,4 +212,4 @@ TEST_F(CodeAtTags, RenamingWhatTheFixCallsIsNoRevert) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::releases

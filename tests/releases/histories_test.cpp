@@ -2,7 +2,7 @@
 
 #include "releases/project.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 namespace {
 
 using ::testing::ElementsAre;
@@ -25,14 +25,14 @@ TEST_F(Histories, ABackportWithOtherContextAndNoMarkerFixes) {
   fork_after_flaw();
   change("Log less", {kNearby});
   release("v1.1.1");
-  const ObjectId backport = change("Harden the reader", {kFix});
+  const git::ObjectId backport = change("Harden the reader", {kFix});
   release("v1.1.2");
   EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.1.1"));
   EXPECT_EQ(basis_of(backport), "patch");
 }
 
 TEST_F(Histories, ABranchThatPicksTheFlawIsAffectedFromThePick) {
-  const ObjectId fork = repo.head();
+  const git::ObjectId fork = repo.head();
   introduce();
   repair();
   repo.branch("stable", fork);
@@ -43,13 +43,13 @@ TEST_F(Histories, ABranchThatPicksTheFlawIsAffectedFromThePick) {
 }
 
 TEST_F(Histories, ARevertedBackportOfTheFlawEndsIt) {
-  const ObjectId fork = repo.head();
+  const git::ObjectId fork = repo.head();
   introduce();
   repair();
   repo.branch("stable", fork);
-  const ObjectId pick = change("Speed up\n\n(cherry picked from commit " + inducing.hex() + ")", {kFlaw});
+  const git::ObjectId pick = change("Speed up\n\n(cherry picked from commit " + inducing.hex() + ")", {kFlaw});
   release("v1.0.1");
-  const ObjectId revert = change("Back it out\n\nThis reverts commit " + pick.hex() + ".", {kFlaw.undone()});
+  const git::ObjectId revert = change("Back it out\n\nThis reverts commit " + pick.hex() + ".", {kFlaw.undone()});
   release("v1.0.2");
   EXPECT_THAT(affected(), ElementsAre("v1.0.1"));
   EXPECT_EQ(basis_of(revert), "marker");
@@ -59,7 +59,7 @@ TEST_F(Histories, ARevertedBackportOfTheFixReopensTheFlaw) {
   fork_after_flaw();
   change("Harden the reader", {kFix});
   release("v1.1.1");
-  const ObjectId revert = change("Accept old files again", {kFix.undone()});
+  const git::ObjectId revert = change("Accept old files again", {kFix.undone()});
   release("v1.1.2");
   change("Try again\n\nThis reverts commit " + revert.hex() + ".", {kFix});
   release("v1.1.3");
@@ -81,7 +81,7 @@ TEST_F(Histories, RevertingALookAlikeOfTheFlawDoesNotEndIt) {
   change("Drain on closing", {twin});
   fork_after_flaw();
   change("Log less", {kNearby, {"chunk->checksum = crc_update(CRC_SEED, chunk->data, length);", ""}});
-  const ObjectId alike = change("Read chunks directly", {kFlaw});
+  const git::ObjectId alike = change("Read chunks directly", {kFlaw});
   change("Back it out\n\nThis reverts commit " + alike.hex() + ".",
          {{kFlaw.to + "\n    fclose", kFlaw.from + "\n    fclose"}});
   release("v1.1.1");
@@ -91,13 +91,13 @@ TEST_F(Histories, RevertingALookAlikeOfTheFlawDoesNotEndIt) {
 TEST_F(Histories, AFlawThatComesBackGivesTwoIntervals) {
   introduce();
   release("v1.1");
-  const ObjectId first_fix = repair();
+  const git::ObjectId first_fix = repair();
   release("v1.2");
   change("Simplify", {kFix.undone(), {"flush_log(reader->log);", ""}});
   release("v1.3");
-  const ObjectId second_fix = change("Check the length once more", {kFix});
+  const git::ObjectId second_fix = change("Check the length once more", {kFix});
   release("v1.4");
-  for (const ObjectId& given : {first_fix, second_fix}) {
+  for (const git::ObjectId& given : {first_fix, second_fix}) {
     const Releases releases = judge({given});
     EXPECT_THAT(affected_names(releases.tags), ElementsAre("v1.1", "v1.3"));
     EXPECT_EQ(releases.lines.at(0).ranges.size(), 2);
@@ -129,9 +129,9 @@ TEST_F(Histories, NoReleaseLiesBetweenFlawAndFix) {
 
 TEST_F(Histories, MarkersChainEvenWhereTheCodeDiffers) {
   fork_after_flaw();
-  const ObjectId fork = repo.head();
+  const git::ObjectId fork = repo.head();
   const Rewrite other_remedy{"read_be32(reader->file);", "read_size(reader);"};
-  const ObjectId first = change("Bound sizes\n\ncommit " + fix.hex() + " upstream.", {other_remedy});
+  const git::ObjectId first = change("Bound sizes\n\ncommit " + fix.hex() + " upstream.", {other_remedy});
   release("v1.1.1");
   repo.branch("vendor", fork);
   change("Take a patch\n\n(backported from commit " + first.short_hex() + " stable)", {other_remedy});
@@ -142,13 +142,13 @@ TEST_F(Histories, MarkersChainEvenWhereTheCodeDiffers) {
 
 TEST_F(Histories, AnAdaptedBackportIsKnownByItsAuthorship) {
   fork_after_flaw();
-  const ObjectId fork = repo.head();
-  const ObjectId adapted = change("Draft", {{"read_be32(reader->file);", "read_size(reader);"}});
+  const git::ObjectId fork = repo.head();
+  const git::ObjectId adapted = change("Draft", {{"read_be32(reader->file);", "read_size(reader);"}});
   const std::string stored = repo.git({"cat-file", "commit", fix.hex()});
   const std::string copy = "tree " + repo.git({"rev-parse", adapted.hex() + "^{tree}"}) + "parent " + fork.hex() +
                            stored.substr(stored.find("\nauthor"));
-  const ObjectId backport =
-      *ObjectId::parse(repo.git({"hash-object", "-w", "-t", "commit", "--stdin"}, copy).substr(0, 40));
+  const git::ObjectId backport =
+      *git::ObjectId::parse(repo.git({"hash-object", "-w", "-t", "commit", "--stdin"}, copy).substr(0, 40));
   repo.branch("stable", backport);
   release("v1.1.1");
   EXPECT_THAT(affected(), ElementsAre("v1.1"));
@@ -157,11 +157,11 @@ TEST_F(Histories, AnAdaptedBackportIsKnownByItsAuthorship) {
 
 TEST_F(Histories, ABackportElsewhereInTheFileCountsIfItCitesTheSameCve) {
   introduce();
-  const ObjectId fork = release("v1.1");
+  const git::ObjectId fork = release("v1.1");
   fix = change("Refuse long chunks (CVE-2020-12345)", {kFix});
   repo.branch("stable", fork);
   change("Log less", {kNearby, {"chunk->data = reader->scratch;", "take_scratch(reader, chunk, KEEP);"}});
-  const ObjectId backport = change(
+  const git::ObjectId backport = change(
       "Security update\n\nFor CVE-2020-12345.",
       {{"    chunk->kind = ", "    if (length > SCRATCH_SIZE)\n        return fail(reader);\n    chunk->kind = "}});
   release("v1.1.1");
@@ -171,13 +171,13 @@ TEST_F(Histories, ABackportElsewhereInTheFileCountsIfItCitesTheSameCve) {
 
 TEST_F(Histories, AMergeThatKeepsItsOwnFileDropsTheFix) {
   introduce();
-  const ObjectId fork = release("v1.1");
+  const git::ObjectId fork = release("v1.1");
   change("Flush twice", {{"fclose(", "flush_log(NULL);\n    fclose("}});
   repo.branch("stable", fork);
   repair();
-  const ObjectId fixed = release("v1.1.1");
+  const git::ObjectId fixed = release("v1.1.1");
   repo.switch_to("main");
-  const ObjectId merge = repo.merge("Merge stable", {fixed}, {});
+  const git::ObjectId merge = repo.merge("Merge stable", {fixed}, {});
   release("v1.2");
   repo.merge("Merge stable properly", {fix}, {{path, replaced(text(), kFix.from, kFix.to)}});
   release("v1.3");
@@ -189,7 +189,7 @@ TEST_F(Histories, ARevertOnOneBranchLeavesTheOthersCopyAfterAMerge) {
   fork_after_flaw();
   change("Harden the reader", {kFix});
   change("Accept old files again", {kFix.undone()});
-  const ObjectId stable = release("v1.1.1");
+  const git::ObjectId stable = release("v1.1.1");
   repo.switch_to("main");
   repo.merge("Merge stable", {stable}, {});
   release("v1.3");
@@ -201,7 +201,7 @@ TEST_F(Histories, AFixInPartsNeedsThemAll) {
   change("Harden the reader", {kFix});
   release("v1.1.1");
   repo.switch_to("main");
-  const ObjectId second =
+  const git::ObjectId second =
       change("Stop at errors", {{"reader->offset += ", "abort_on_error(reader);\n    reader->offset += "}});
   release("v1.3");
   const Releases releases = judge({fix, second});
@@ -252,7 +252,7 @@ TEST_F(Histories, AFixThatOnlyAddsBracesIsFoundOnOtherBranches) {
                        "NULL) {\n        return report_error(reader, ERROR_OPEN);\n    }\n"};
   repo.days_between_commits = 1;
   introduce();
-  const ObjectId fork = release("v1.1");
+  const git::ObjectId fork = release("v1.1");
   fix = change("Add braces", {braces});
   repo.branch("stable", fork);
   change("Brace", {braces});
@@ -271,7 +271,7 @@ TEST_F(Histories, ASubjectThatOnlyStartsAlikeIsNoSecondTry) {
 
 TEST_F(Histories, AnotherCommitOfTheSeriesIsNoCopy) {
   introduce();
-  const ObjectId fork = release("v1.1");
+  const git::ObjectId fork = release("v1.1");
   fix = change("Refuse long chunks (CVE-2020-12345)", {kFix});
   repo.days_between_commits = 0;
   repo.branch("stable", fork);
@@ -283,10 +283,10 @@ TEST_F(Histories, AnotherCommitOfTheSeriesIsNoCopy) {
 
 TEST_F(Histories, ANoteOnTheCveAfterARevertIsNoSecondTry) {
   introduce();
-  const ObjectId fork = repo.head();
+  const git::ObjectId fork = repo.head();
   fix = change("Refuse long chunks (CVE-2020-12345)", {kFix});
   repo.branch("stable", fork);
-  const ObjectId pick = change("Harden the reader", {kFix});
+  const git::ObjectId pick = change("Harden the reader", {kFix});
   change("Back it out\n\nThis reverts commit " + pick.hex() + ".", {kFix.undone()});
   repo.commit("CVE-2020-12345 stays open here", {{"NEWS", "Not fixed.\n"}});
   release("v1.1");
@@ -301,9 +301,9 @@ TEST_F(Histories, ABranchDoesNotNeedAPartWhoseCodeItLacks) {
   path = "src/seek.c";
   repo.commit("Add seeking",
               {{path, "int seek(struct reader *r, long to) { return jump(r->file, to, FROM_START); }\n"}});
-  const ObjectId second = change("Check seeks too", {{"to, FROM", "clamp(to, r->size), FROM"}});
+  const git::ObjectId second = change("Check seeks too", {{"to, FROM", "clamp(to, r->size), FROM"}});
   EXPECT_THAT(affected_names(judge({fix, second}).tags), ElementsAre("v1.1", "v1.2"));
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::releases

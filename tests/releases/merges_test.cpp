@@ -2,7 +2,7 @@
 
 #include "releases/project.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 namespace {
 
 using ::testing::ElementsAre;
@@ -12,12 +12,12 @@ const Rewrite kOwnWords{"chunk->checksum = crc_update(CRC_SEED, chunk->data, len
 
 TEST_F(Merges, AMergeGivenAsTheFixDoesNotHideTheCommitThatItMerged) {
   introduce();
-  const ObjectId fork = release("v1.1");
+  const git::ObjectId fork = release("v1.1");
   release("v1.2");
   repo.branch("stable", fork);
   repair();
   const std::string fixed = text();
-  const ObjectId stable = release("v1.1.1");
+  const git::ObjectId stable = release("v1.1.1");
   repo.switch_to("main");
   fix = repo.merge("Merge stable", {stable}, {{path, fixed}});
   release("v1.3");
@@ -25,12 +25,12 @@ TEST_F(Merges, AMergeGivenAsTheFixDoesNotHideTheCommitThatItMerged) {
 }
 
 TEST_F(Merges, AMergeGivenAsTheInducingCommitDoesNotHideItEither) {
-  const ObjectId fork = repo.head();
+  const git::ObjectId fork = repo.head();
   release("v1.1");
   repo.branch("stable", fork);
   introduce();
   const std::string flawed = text();
-  const ObjectId stable = release("v1.0.1");
+  const git::ObjectId stable = release("v1.0.1");
   repo.switch_to("main");
   inducing = repo.merge("Merge stable", {stable}, {{path, flawed}});
   release("v1.2");
@@ -40,11 +40,11 @@ TEST_F(Merges, AMergeGivenAsTheInducingCommitDoesNotHideItEither) {
 
 TEST_F(Merges, AFixThatAMergeLeftOutStillCountsOnItsOwnBranch) {
   introduce();
-  const ObjectId fork = release("v1.1");
+  const git::ObjectId fork = release("v1.1");
   change("Log less", {kNearby});
   repo.branch("stable", fork);
   change("Harden the reader", {kFix});
-  const ObjectId stable = release("v1.1.1");
+  const git::ObjectId stable = release("v1.1.1");
   repo.switch_to("main");
   repo.merge("Merge stable", {stable}, {});
   release("v1.2");
@@ -54,11 +54,11 @@ TEST_F(Merges, AFixThatAMergeLeftOutStillCountsOnItsOwnBranch) {
 }
 
 TEST_F(Merges, AFlawThatAMergeLeftOutIsNotOnThatBranch) {
-  const ObjectId fork = repo.head();
+  const git::ObjectId fork = repo.head();
   change("Log less", {kNearby, kOwnWords});
   repo.branch("stable", fork);
   introduce();
-  const ObjectId stable = release("v1.0.1");
+  const git::ObjectId stable = release("v1.0.1");
   repair();
   repo.switch_to("main");
   repo.merge("Merge stable", {stable}, {});
@@ -68,7 +68,7 @@ TEST_F(Merges, AFlawThatAMergeLeftOutIsNotOnThatBranch) {
 
 TEST_F(Merges, ARewrittenBranchIsAffectedUntilAMergeAdaptsTheFixToIt) {
   introduce();
-  const ObjectId fork = release("v1.1");
+  const git::ObjectId fork = release("v1.1");
   const std::string rewritten = "int pull_chunk(struct source *s) { return slurp(s->fd, s->window, s->want); }\n";
   repo.commit("Rewrite", {{path, rewritten}});
   release("v2.0");
@@ -82,7 +82,7 @@ TEST_F(Merges, ARewrittenBranchIsAffectedUntilAMergeAdaptsTheFixToIt) {
 
 TEST_F(Merges, ALineBesideTheFlawDoesNotMakeUpForAFixThatWasLeftOut) {
   introduce();
-  const ObjectId fork = release("v1.1");
+  const git::ObjectId fork = release("v1.1");
   change("Count chunks", {kLineBeside});
   repo.branch("stable", fork);
   repair();
@@ -93,10 +93,10 @@ TEST_F(Merges, ALineBesideTheFlawDoesNotMakeUpForAFixThatWasLeftOut) {
 }
 
 TEST_F(Merges, ARevertThatAMergeLeftOutStillCountsOnItsOwnBranch) {
-  const ObjectId fork = introduce();
+  const git::ObjectId fork = introduce();
   repo.branch("stable", fork);
   change("Back it out\n\nThis reverts commit " + inducing.hex() + ".", {kFlaw.undone()});
-  const ObjectId stable = release("v1.1");
+  const git::ObjectId stable = release("v1.1");
   repo.switch_to("main");
   repo.merge("Merge stable", {stable}, {});
   release("v2.0");
@@ -107,10 +107,10 @@ TEST_F(Merges, ARevertThatAMergeLeftOutStillCountsOnItsOwnBranch) {
 class PullRequest : public Project {
  protected:
   /// Merges a large clean-up and `wanted` into main.
-  ObjectId merge_request(const Rewrite& wanted) {
+  git::ObjectId merge_request(const Rewrite& wanted) {
     repo.branch("request", repo.head());
     change("Open lazily", {kCleanUp});
-    const ObjectId last = change("The point of it", {wanted});
+    const git::ObjectId last = change("The point of it", {wanted});
     const std::string merged = text();
     repo.switch_to("main");
     return repo.merge("Merge the request", {last}, {{path, merged}});
@@ -123,7 +123,7 @@ class PullRequest : public Project {
 
 TEST_F(PullRequest, OnlyItsCommitAtTheFlawFixesABranch) {
   introduce();
-  const ObjectId fork = release("v1.1");
+  const git::ObjectId fork = release("v1.1");
   fix = merge_request(kFix);
   repo.branch("tidy", fork);
   change("Open lazily", {kCleanUp});
@@ -135,7 +135,7 @@ TEST_F(PullRequest, OnlyItsCommitAtTheFlawFixesABranch) {
 }
 
 TEST_F(PullRequest, OnlyItsCommitAtTheFixBringsTheFlaw) {
-  const ObjectId fork = repo.head();
+  const git::ObjectId fork = repo.head();
   inducing = merge_request(kFlaw);
   release("v1.1");
   repair();
@@ -146,4 +146,4 @@ TEST_F(PullRequest, OnlyItsCommitAtTheFixBringsTheFlaw) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::releases

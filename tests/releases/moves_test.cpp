@@ -2,7 +2,7 @@
 
 #include "releases/project.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 namespace {
 
 using ::testing::ElementsAre;
@@ -23,7 +23,7 @@ class Moves : public Project {
 
 TEST_F(Moves, AFixMadeOnStableIsFoundInAFileThatMainRenamed) {
   introduce();
-  const ObjectId fork = release("v1.1");
+  const git::ObjectId fork = release("v1.1");
   move_file("lib/io/chunk_reader.c");
   release("v1.2");
   change("Harden the reader", {kFix});
@@ -36,7 +36,7 @@ TEST_F(Moves, AFixMadeOnStableIsFoundInAFileThatMainRenamed) {
 
 TEST_F(Moves, ACopyIsFoundByItsMessageWhereMainMovedAndRewroteTheCode) {
   introduce();
-  const ObjectId fork = release("v1.1");
+  const git::ObjectId fork = release("v1.1");
   const std::string rewritten = "int pull_chunk(struct source *s) { return slurp(s->fd, s->window, s->want); }\n";
   repo.commit("Rewrite", {{path, std::nullopt}, {"lib/source.c", rewritten}});
   release("v1.2");
@@ -51,9 +51,9 @@ TEST_F(Moves, ACopyIsFoundByItsMessageWhereMainMovedAndRewroteTheCode) {
 
 TEST_F(Moves, OneKnownCopyInAMovedFileDoesNotHideTheOthers) {
   introduce();
-  const ObjectId fork = release("v1.1");
+  const git::ObjectId fork = release("v1.1");
   move_file("lib/io/chunk_reader.c");
-  const ObjectId moved = release("v1.2");
+  const git::ObjectId moved = release("v1.2");
   repo.branch("stable", fork);
   fix = repo.commit("Refuse long chunks",
                     {{"src/reader.c", replaced(repo.git({"show", "v1.1:src/reader.c"}), kFix.from, kFix.to)}});
@@ -76,8 +76,8 @@ TEST_F(Moves, AFileIsFollowedThroughAMassMove) {
 
 TEST_F(Moves, ACopyIsFoundInAFileThatMovedBeforeTheNextRelease) {
   introduce();
-  const ObjectId fork = release("v1.1");
-  const ObjectId copy = change("Harden the reader", {kFix});
+  const git::ObjectId fork = release("v1.1");
+  const git::ObjectId copy = change("Harden the reader", {kFix});
   change("Hand over", {{"int reader_next", "#if 0\nint reader_next"}});
   const std::string whole = text();
   const size_t begin = whole.find("#if 0");
@@ -96,7 +96,7 @@ TEST_F(Moves, AMovedFileIsReadAndNotTheTwinThatItWasCopiedFrom) {
   const std::string flawed = text();
   path = "core/reader.c";
   repo.commit("Copy the reader", {{path, flawed}});
-  const ObjectId fork = release("v1.1");
+  const git::ObjectId fork = release("v1.1");
   move_file("lib/reader.c");
   change("Harden the reader", {kFix});
   release("v1.2");
@@ -108,7 +108,7 @@ TEST_F(Moves, AMovedFileIsReadAndNotTheTwinThatItWasCopiedFrom) {
 
 TEST_F(Moves, AFixIsFoundInAFunctionThatLeftItsFile) {
   introduce();
-  const ObjectId fork = release("v1.1");
+  const git::ObjectId fork = release("v1.1");
   split_file();
   release("v2.0");
   change("Harden the reader", {kFix});
@@ -141,4 +141,4 @@ TEST_F(Moves, ASafeTwinThatIsLeftBehindIsNotTheFix) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::releases

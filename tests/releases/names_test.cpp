@@ -2,11 +2,11 @@
 
 #include <gmock/gmock.h>
 
-#include "releases/markers.h"
+#include "change/markers.h"
 #include "releases/remote.h"
-#include "releases/version.h"
+#include "releases/tags.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 namespace {
 
 using ::testing::ElementsAre;
@@ -38,15 +38,15 @@ TEST(Markers, ReadsEachForm) {
         "commit abcdef12 upstream.\n\nText.", "[ Upstream commit ABCDEF12 ]", "[upstream commit abcdef12]",
         "Commit abcdef12 Upstream", "Text.\nmaster commit: abcdef12\nmaster date: 2020-01-01",
         "Upstream commit: abcdef12", "(cherry-picked from commit abcdef12)"})
-    EXPECT_THAT(Markers(std::string("Subject\n\n") + body).copies, ElementsAre("abcdef12")) << body;
-  EXPECT_THAT(Markers("Revert\n\nThis reverts commit\nabcdef12.").reverts, ElementsAre("abcdef12"));
+    EXPECT_THAT(change::Markers(std::string("Subject\n\n") + body).copies, ElementsAre("abcdef12")) << body;
+  EXPECT_THAT(change::Markers("Revert\n\nThis reverts commit\nabcdef12.").reverts, ElementsAre("abcdef12"));
 }
 
 TEST(Markers, IgnoresMereMentions) {
   for (const char* body :
        {"Text.\n\ncommit abcdef12 upstream.", "commit abcdef12 broke this.", "Upstream commit abcdef12 broke this.",
         "(cherry picked from commit abc)", "(cherry picked from commit abcdef12z)", ""})
-    EXPECT_THAT(Markers(std::string("Subject\n\n") + body).copies, IsEmpty()) << body;
+    EXPECT_THAT(change::Markers(std::string("Subject\n\n") + body).copies, IsEmpty()) << body;
 }
 
 TEST(PublicUrl, DropsWhateverMayBeSecret) {
@@ -67,4 +67,4 @@ TEST(PublicUrl, DropsWhateverMayBeSecret) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::releases

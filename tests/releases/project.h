@@ -6,7 +6,7 @@
 #include "releases/affected.h"
 #include "support/scripted_repository.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 
 constexpr const char* kReader = R"(#include "reader.h"
 
@@ -71,19 +71,19 @@ class Project : public ::testing::Test {
 
   std::string text() const { return repo.git({"cat-file", "blob", repo.head().hex() + ':' + path}); }
 
-  ObjectId change(const std::string& message, const std::vector<Rewrite>& rewrites) {
+  git::ObjectId change(const std::string& message, const std::vector<Rewrite>& rewrites) {
     std::string changed = text();
     for (const Rewrite& rewrite : rewrites) changed = replaced(changed, rewrite.from, rewrite.to);
     return repo.commit(message, {{path, changed}});
   }
-  ObjectId introduce() { return inducing = change("Read chunks directly", {kFlaw}); }
-  ObjectId repair() { return fix = change("Refuse long chunks", {kFix}); }
+  git::ObjectId introduce() { return inducing = change("Read chunks directly", {kFlaw}); }
+  git::ObjectId repair() { return fix = change("Refuse long chunks", {kFix}); }
   void move_file(const std::string& to) {
     repo.commit("Move the reader", {{to, text()}, {path, std::nullopt}});
     path = to;
   }
 
-  ObjectId release(const std::string& name) {
+  git::ObjectId release(const std::string& name) {
     repo.tag(name, repo.commit("Release " + name, {{"VERSION", name}}));
     return repo.head();
   }
@@ -91,22 +91,24 @@ class Project : public ::testing::Test {
   /// The usual start: the flaw is in v1.1, main is fixed in v1.2, and the branch `stable` forks at v1.1.
   void fork_after_flaw() {
     introduce();
-    const ObjectId fork = release("v1.1");
+    const git::ObjectId fork = release("v1.1");
     repair();
     release("v1.2");
     repo.branch("stable", fork);
   }
 
-  Releases judge(std::vector<ObjectId> parts = {}) {
+  Releases judge(std::vector<git::ObjectId> parts = {}) {
     if (parts.empty()) parts.push_back(fix);
-    Session session;
-    const std::shared_ptr<History> history = session.open(repo.path());
-    return find_releases(*history, start_ranking(history->repository(), parts), {&inducing, 1}).value();
+    history::Session session;
+    const std::shared_ptr<history::History> history = session.open(repo.path());
+    return find_releases(*history, rank::start_ranking(history->repository(), change::fix_of(*history, parts)),
+                         {&inducing, 1})
+        .value();
   }
   std::vector<std::string> affected() { return affected_names(judge().tags); }
 
   /// How `commit` is known to add or remove a change; "none" if it does neither.
-  std::string_view basis_of(const ObjectId& commit) {
+  std::string_view basis_of(const git::ObjectId& commit) {
     for (const Turn& turn : judge().turns) {
       if (turn.commit->id == commit) return kBasisNames[static_cast<size_t>(turn.basis)];
     }
@@ -115,7 +117,7 @@ class Project : public ::testing::Test {
 
   ScriptedRepository repo;
   std::string path = "src/reader.c";
-  ObjectId inducing, fix;
+  git::ObjectId inducing, fix;
 };
 
-}  // namespace tracevic
+}  // namespace tracevic::releases

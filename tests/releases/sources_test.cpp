@@ -2,7 +2,7 @@
 
 #include "releases/project.h"
 
-namespace tracevic {
+namespace tracevic::releases {
 namespace {
 
 using ::testing::ElementsAre;
@@ -12,11 +12,11 @@ using ::testing::IsEmpty;
 class Sources : public Project {
  protected:
   /// As if the ranker gave these commits these probabilities, and selected the first.
-  std::optional<Releases> with_ranked(const std::vector<std::pair<ObjectId, double>>& ranked,
-                                      const std::vector<ObjectId>& given = {}) {
-    Session session;
-    const std::shared_ptr<History> history = session.open(repo.path());
-    Ranking ranking = start_ranking(history->repository(), {&fix, 1});
+  std::optional<Releases> with_ranked(const std::vector<std::pair<git::ObjectId, double>>& ranked,
+                                      const std::vector<git::ObjectId>& given = {}) {
+    history::Session session;
+    const std::shared_ptr<history::History> history = session.open(repo.path());
+    rank::Ranking ranking = rank::start_ranking(history->repository(), change::fix_of(*history, {&fix, 1}));
     for (const auto& [id, probability] : ranked) ranking.shortlist.push_back({id, probability});
     if (!ranked.empty()) ranking.selected = {ranked.front().first};
     return find_releases(*history, ranking, given);
@@ -24,7 +24,7 @@ class Sources : public Project {
 };
 
 TEST_F(Sources, TheUserComesBeforeATrailerAndThatBeforeTheRanker) {
-  const ObjectId older = repo.head();
+  const git::ObjectId older = repo.head();
   introduce();
   release("v1.1");
   fix = change("Refuse long chunks\n\nFixes: #1234\nFixes: " + inducing.short_hex(), {kFix});
@@ -37,9 +37,9 @@ TEST_F(Sources, TheUserComesBeforeATrailerAndThatBeforeTheRanker) {
 }
 
 TEST_F(Sources, ATrailerMustNameAnAncestor) {
-  const ObjectId fork = introduce();
+  const git::ObjectId fork = introduce();
   repo.branch("side", fork);
-  const ObjectId stranger = repo.commit("Elsewhere", {{"NOTES", "text"}});
+  const git::ObjectId stranger = repo.commit("Elsewhere", {{"NOTES", "text"}});
   repo.switch_to("main");
   fix = change("Refuse long chunks\n\nFixes: " + stranger.hex(), {kFix});
   EXPECT_EQ(with_ranked({{inducing, 0.9}})->source, Source::kRanker);
@@ -48,8 +48,8 @@ TEST_F(Sources, ATrailerMustNameAnAncestor) {
 }
 
 TEST_F(Sources, OnlyALikelyRunnerUpThatChangesTheAnswerIsADoubt) {
-  const ObjectId older = repo.head();
-  const ObjectId same_release = change("Log less", {kNearby});
+  const git::ObjectId older = repo.head();
+  const git::ObjectId same_release = change("Log less", {kNearby});
   introduce();
   release("v1.1");
   repair();
@@ -60,7 +60,7 @@ TEST_F(Sources, OnlyALikelyRunnerUpThatChangesTheAnswerIsADoubt) {
 }
 
 TEST_F(Sources, ATrailerMayNameACommitThatWasBackportedToTheBranch) {
-  const ObjectId fork = repo.head();
+  const git::ObjectId fork = repo.head();
   introduce();
   release("v1.1");
   repo.branch("stable", fork);
@@ -74,8 +74,8 @@ TEST_F(Sources, ATrailerMayNameACommitThatWasBackportedToTheBranch) {
 
 TEST_F(Sources, ABackportOfTheFixShowsThatTheFlawIsOlderThanTheRankerSays) {
   introduce();
-  const ObjectId fork = release("v1.1");
-  const ObjectId recent = change("Close quietly", {{"flush_log(reader->log);", ""}});
+  const git::ObjectId fork = release("v1.1");
+  const git::ObjectId recent = change("Close quietly", {{"flush_log(reader->log);", ""}});
   release("v1.2");
   repair();
   repo.branch("stable", fork);
@@ -91,8 +91,8 @@ TEST_F(Sources, ABackportOfTheFixShowsThatTheFlawIsOlderThanTheRankerSays) {
 }
 
 TEST_F(Sources, AGuessReachesBackToWhereAThirdOfTheChanceLies) {
-  const ObjectId oldest = repo.head();
-  const ObjectId older = change("Log less", {kNearby});
+  const git::ObjectId oldest = repo.head();
+  const git::ObjectId older = change("Log less", {kNearby});
   release("v1.1");
   introduce();
   release("v1.2");
@@ -108,4 +108,4 @@ TEST_F(Sources, AGuessReachesBackToWhereAThirdOfTheChanceLies) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::releases

@@ -6,30 +6,30 @@
 #include "releases/project.h"
 #include "report/releases_text.h"
 
-namespace tracevic {
+namespace tracevic::report {
 namespace {
 
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 
 /// A backport that is reverted, a pick of the flaw that is later merged into main, and an unfixed branch.
-class Advisories : public Project {
+class Advisories : public releases::Project {
  protected:
   Advisories() {
-    const ObjectId old = repo.head();
+    const git::ObjectId old = repo.head();
     fork_after_flaw();
-    change("Harden the reader", {kFix});
+    change("Harden the reader", {releases::kFix});
     release("v1.1.1");
-    change("Accept old files again", {kFix.undone()});
+    change("Accept old files again", {releases::kFix.undone()});
     release("v1.1.2");
     repo.branch("old", old);
-    change("Speed up reading", {kFlaw});
-    const ObjectId picked = release("v1.0.1");
+    change("Speed up reading", {releases::kFlaw});
+    const git::ObjectId picked = release("v1.0.1");
     repo.switch_to("main");
     repo.merge("Merge old", {picked}, {});
     release("v1.3");
     releases = judge();
-    ranking.fix = {Repository(repo.path()).commit(fix)};
+    ranking.fix = {{{git::Repository(repo.path()).commit(fix)}}};
   }
 
   /// Asks git for the tags at or after a commit.
@@ -39,8 +39,8 @@ class Advisories : public Project {
     return {names.begin(), names.end()};
   }
 
-  Releases releases;
-  Ranking ranking;
+  releases::Releases releases;
+  rank::Ranking ranking;
   const Advisory advisory{"", "https://example.org/maker/reader.git"};
 };
 
@@ -92,4 +92,4 @@ Unfixed branches
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::report

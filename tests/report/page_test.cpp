@@ -11,7 +11,7 @@
 #include "report/html.h"
 #include "support/program.h"
 
-namespace tracevic {
+namespace tracevic::report {
 namespace {
 
 using ::testing::HasSubstr;
@@ -43,7 +43,7 @@ if (one("#chains .dot")) {
 document.body.replaceChildren("SEEN" + [...new TextEncoder().encode(JSON.stringify(seen))].join(" ") + " END");
 </script></body>)js";
 
-class Report : public Project {
+class Report : public releases::Project {
  protected:
   Report() {
     inducing = change("Shorten " + kMarkup + "\xff", {{"SCRATCH_SIZE", "length"}});
@@ -53,15 +53,17 @@ class Report : public Project {
   }
 
   /// With the inducing commit selected, whatever the model thinks.
-  Ranking rank() {
-    Ranking ranking = find_inducing(session, *history, load_model(), {&fix, 1}, {.top = 0, .keeps_graph = true});
+  rank::Ranking rank() {
+    rank::Ranking ranking = rank::find_inducing(session, *history, rank::load_model(),
+                                                change::fix_of(*history, {&fix, 1}), {.top = 0, .keeps_graph = true});
     ranking.selected = {inducing};
-    std::ranges::stable_partition(ranking.lines, [](const RootCauseLine& line) { return line.role == Role::kDeleted; });
+    std::ranges::stable_partition(
+        ranking.lines, [](const rank::RootCauseLine& line) { return line.role == evidence::Role::kDeleted; });
     return ranking;
   }
 
-  Session session;
-  std::shared_ptr<History> history = session.open(repo.path());
+  history::Session session;
+  std::shared_ptr<history::History> history = session.open(repo.path());
 };
 
 class Page : public Report {
@@ -93,8 +95,8 @@ class Page : public Report {
 };
 
 TEST_F(Page, ShowsTheAnswerAndKeepsRepositoryTextAsText) {
-  const Ranking ranking = rank();
-  const Json seen = read(to_html(*history, ranking, find_releases(*history, ranking)));
+  const rank::Ranking ranking = rank();
+  const Json seen = read(to_html(*history, ranking, releases::find_releases(*history, ranking)));
   EXPECT_EQ(seen["verdict"], "Shorten " + kMarkup + "\uFFFD");
   EXPECT_EQ(seen["leaks"], 0);
   EXPECT_EQ(seen["hidden"], "");
@@ -109,8 +111,9 @@ TEST_F(Page, ShowsTheAnswerAndKeepsRepositoryTextAsText) {
 }
 
 TEST_F(Page, SaysSoWhenThereIsNoAnswerAndFollowsTheDarkScheme) {
-  const Json seen = read(to_html(*history, start_ranking(history->repository(), {&fix, 1}), std::nullopt),
-                         {"--blink-settings=preferredColorScheme=0"});
+  const Json seen = read(
+      to_html(*history, rank::start_ranking(history->repository(), change::fix_of(*history, {&fix, 1})), std::nullopt),
+      {"--blink-settings=preferredColorScheme=0"});
   EXPECT_EQ(seen["verdict"], "No inducing commit can be named.");
   EXPECT_EQ(seen["hidden"], "commit chains releases graph");
   EXPECT_EQ(seen["background"], "rgb(14, 17, 22)");
@@ -140,4 +143,4 @@ TEST_F(Report, DotLabelsAreEscaped) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::report

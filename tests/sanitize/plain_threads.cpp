@@ -11,7 +11,7 @@
 
 #include "base/parallel.h"
 
-namespace tracevic {
+namespace tracevic::inline base {
 namespace {
 
 constexpr size_t kDefaultThreads = 4;
@@ -56,4 +56,4 @@ void ordered_parallel_for(size_t count, const std::function<std::function<void()
   });
 }
 
-}  // namespace tracevic
+}  // namespace tracevic::inline base

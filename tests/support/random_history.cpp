@@ -29,12 +29,12 @@ Files difference(const State& before, const State& after) {
 
 }  // namespace
 
-std::vector<ObjectId> write_random_history(ScriptedRepository& script, unsigned seed, int commits) {
+std::vector<git::ObjectId> write_random_history(ScriptedRepository& script, unsigned seed, int commits) {
   std::mt19937 random(seed);
   const auto add_line = [&](File& file) { file.lines.insert(fmt::format("f{:010}(a{});\n", random(), random())); };
   State start{{"a.c"}, {"src/b.c"}};
   for (int i = 0; i < 48; ++i) add_line(start[i % 2]);
-  std::vector<ObjectId> ids{script.commit("Start", difference({}, start))};
+  std::vector<git::ObjectId> ids{script.commit("Start", difference({}, start))};
   std::vector<State> states{start};
   std::vector<size_t> heads{0, 0, 0};
 
@@ -44,7 +44,7 @@ std::vector<ObjectId> write_random_history(ScriptedRepository& script, unsigned 
     State state = states[heads[branch]];
     const size_t chosen = random() % state.size();
     File& file = state[chosen];
-    std::vector<ObjectId> merged;
+    std::vector<git::ObjectId> merged;
     const unsigned action = random() % 20;
     if (action < 6 && other != heads[branch]) {
       merged.push_back(ids[other]);
@@ -70,7 +70,7 @@ std::vector<ObjectId> write_random_history(ScriptedRepository& script, unsigned 
   return ids;
 }
 
-std::vector<std::string> files_in(const ScriptedRepository& script, const ObjectId& commit) {
+std::vector<std::string> files_in(const ScriptedRepository& script, const git::ObjectId& commit) {
   const std::string listing = script.git({"ls-tree", "-r", "-z", "--name-only", commit.hex()});
   const std::vector<std::string_view> names = split(listing, '\0');
   return {names.begin(), names.end()};

@@ -27,18 +27,18 @@ ScriptedRepository::ScriptedRepository(const std::vector<std::string>& init_opti
   git(arguments);
 }
 
-ObjectId ScriptedRepository::commit(const std::string& message, const Files& files) {
+git::ObjectId ScriptedRepository::commit(const std::string& message, const Files& files) {
   return merge(message, {}, files);
 }
 
-ObjectId ScriptedRepository::merge(const std::string& message, const std::vector<ObjectId>& others,
-                                   const Files& files) {
+git::ObjectId ScriptedRepository::merge(const std::string& message, const std::vector<git::ObjectId>& others,
+                                        const Files& files) {
   clock_ += int64_t{86400} * days_between_commits;
   std::string script = fmt::format("commit refs/heads/{0}\nmark :1\nauthor {1} {2} +0000\ncommitter {1} {2} +0000\n",
                                    branch_, author, clock_);
   script += fmt::format("data {}\n{}\n", message.size(), message);
   if (head()) script += fmt::format("from {}\n", head().hex());
-  for (const ObjectId& other : others) script += fmt::format("merge {}\n", other.hex());
+  for (const git::ObjectId& other : others) script += fmt::format("merge {}\n", other.hex());
   for (const auto& [path, text] : files) {
     script += text ? fmt::format("M 100644 inline {}\ndata {}\n{}\n", path, text->size(), *text)
                    : fmt::format("D {}\n", path);
@@ -46,24 +46,24 @@ ObjectId ScriptedRepository::merge(const std::string& message, const std::vector
   const std::string id =
       git({"-c", "core.fsync=none", "-c", "fastimport.unpackLimit=0", "fast-import", "--quiet", "--force"},
           script + "\nget-mark :1\n");
-  return heads_[branch_] = ObjectId::from_git(trim(id));
+  return heads_[branch_] = git::ObjectId::from_git(trim(id));
 }
 
-void ScriptedRepository::branch(const std::string& name, const ObjectId& start) {
+void ScriptedRepository::branch(const std::string& name, const git::ObjectId& start) {
   branch_ = name;
   heads_[name] = start;
   if (start) git({"update-ref", "refs/heads/" + name, start.hex()});
 }
 
-ObjectId ScriptedRepository::head() const {
+git::ObjectId ScriptedRepository::head() const {
   const auto found = heads_.find(branch_);
-  return found == heads_.end() ? ObjectId() : found->second;
+  return found == heads_.end() ? git::ObjectId() : found->second;
 }
 
 std::string ScriptedRepository::git(std::vector<std::string> arguments, const std::string& input) const {
   arguments.insert(arguments.begin(),
                    {"-C", path().string(), "-c", "user.name=Author", "-c", "user.email=author@example.org"});
-  return GitProcess(arguments, input).read_all();
+  return git::GitProcess(arguments, input).read_all();
 }
 
 std::string replaced(std::string text, const std::string& from, const std::string& to) {

@@ -7,13 +7,13 @@
 #include "train/calibrate.h"
 #include "train/sampling.h"
 
-namespace tracevic {
+namespace tracevic::train {
 namespace {
 
 using namespace testing;
 
-std::vector<Example> planted(int first, int count) {
-  std::vector<Example> examples;
+std::vector<model::Example> planted(int first, int count) {
+  std::vector<model::Example> examples;
   for (int seed = first; seed < first + count; ++seed) examples.push_back(planted_example(seed));
   return examples;
 }
@@ -22,7 +22,7 @@ class Training : public FolderTest {
  protected:
   Training() {
     start_torch(1);
-    std::vector<Example> examples = planted(100, 42);
+    std::vector<model::Example> examples = planted(100, 42);
     std::ranges::copy(varied_examples(), std::back_inserter(examples));
     write_examples(folder_ / "train", examples);
     options_.graphs = {folder_ / "train"};
@@ -54,22 +54,22 @@ class Training : public FolderTest {
 
 TEST_F(Training, LearnsAPlantedRuleThatNeedsBothStages) {
   write_examples(folder_ / "train", planted(100, 600));
-  const std::vector<Example> unseen = planted(1000, 100);
+  const std::vector<model::Example> unseen = planted(1000, 100);
   options_.device = start_torch(2);
   settings_.lines = settings_.commits = {5, 0.01F, 0.05F};
   settings_.training.token_dropout = 0.1F;
-  const Model model = Model::parse(fitted_bytes(), names_of());
+  const model::Model model = model::Model::parse(fitted_bytes(), names_of());
   int right = 0;
-  for (const Example& example : unseen) {
-    const Scores scores = model.score(example.sample, Kind::kBug);
+  for (const model::Example& example : unseen) {
+    const model::Scores scores = model.score(example.sample, model::Kind::kBug);
     right += (example.inducing.empty() ? scores.none : scores.candidates[example.inducing[0]]) > 0.5;
   }
   EXPECT_GE(right, 95);
 }
 
 TEST_F(Training, ShrinksTheWeightsOfUselessFeatures) {
-  std::vector<Example> examples = planted(100, 600);
-  for (Example& example : examples) {
+  std::vector<model::Example> examples = planted(100, 600);
+  for (model::Example& example : examples) {
     example.inducing.clear();
     for (int i = 0; i < example.sample.candidates.size(); ++i) {
       if (std::abs(example.sample.candidates[i].features[2]) < 0.2) example.inducing.push_back(i);
@@ -80,7 +80,7 @@ TEST_F(Training, ShrinksTheWeightsOfUselessFeatures) {
   settings_.commits = {4, 0.01F, 0};
   settings_.training.selection = 0.3F;
   fit(options_);
-  const Matrix first = ModelFile::load(options_.output).weights.at("commits.member.0.table.1.weight");
+  const model::Matrix first = model::ModelFile::load(options_.output).weights.at("commits.member.0.table.1.weight");
   std::vector<float> sizes(first.columns());
   for (size_t i = 0; i < first.size(); ++i) sizes[i % sizes.size()] += std::abs(first.values()[i]);
   EXPECT_THAT((std::array{sizes[0], sizes[1], sizes[3]}), AllOf(Each(Lt(sizes[2] / 2)), Contains(Lt(sizes[2] / 100))));
@@ -104,45 +104,47 @@ TEST_F(Training, ResumesToTheSameModelFromAnyEpoch) {
 TEST_F(Training, ThreadsShareABatchWithoutChangingItsGradient) {
   settings_.lines.dropout = settings_.commits.dropout = settings_.training.token_dropout = 0;
   settings_.sampling.old_weight = 3;
-  const Sample sample = planted_example(1).sample;
-  const Scores alone = Model::parse(fitted_bytes(), names_of()).score(sample, Kind::kBug);
+  const evidence::Sample sample = planted_example(1).sample;
+  const model::Scores alone = model::Model::parse(fitted_bytes(), names_of()).score(sample, model::Kind::kBug);
   options_.device.threads = 3;
-  const Scores shared = Model::parse(fitted_bytes(), names_of()).score(sample, Kind::kBug);
+  const model::Scores shared = model::Model::parse(fitted_bytes(), names_of()).score(sample, model::Kind::kBug);
   EXPECT_THAT(shared.candidates, Pointwise(FloatNear(1e-4), alone.candidates));
 }
 
 TEST_F(Training, TakesEveryKindOfNetworkAndBatchesWithNothingInThem) {
   write_examples(folder_ / "train", varied_examples());
   settings_.training.batch = settings_.lines.epochs = settings_.commits.epochs = 1;
-  std::vector<NetworkConfig> configs = varied_configs();
+  std::vector<model::NetworkConfig> configs = varied_configs();
   configs.back() = small_config();
   configs.back().inputs.without_groups = {"a", "b"};
-  for (const NetworkConfig& config : configs) {
+  for (const model::NetworkConfig& config : configs) {
     settings_.network = config;
-    EXPECT_GT(Model::parse(fitted_bytes(), names_of()).score(planted_example(1).sample, Kind::kBug).none, 0);
+    EXPECT_GT(model::Model::parse(fitted_bytes(), names_of()).score(planted_example(1).sample, model::Kind::kBug).none,
+              0);
   }
-  EXPECT_EQ(ModelFile::load(options_.output).names, FeatureNames{});
+  EXPECT_EQ(model::ModelFile::load(options_.output).names, evidence::FeatureNames{});
   settings_.network.inputs.without_groups = {"c"};
   EXPECT_THROW(fit(options_), Misuse);
 }
 
 TEST_F(Training, FineTunesTheCommitRankersOverAFrozenEncoder) {
-  const ModelFile before = random_model();
+  const model::ModelFile before = random_model();
   options_.from = folder_ / "before";
   write_file(options_.from, before.serialize());
   settings_.network = {};
   settings_.lines.epochs = 0;
   fit(options_);
-  for (const auto& [name, weight] : ModelFile::load(options_.output).weights) {
-    EXPECT_EQ(values_of(weight) != values_of(before.weights.at(name)), name.starts_with(kCommitPrefix)) << name;
+  for (const auto& [name, weight] : model::ModelFile::load(options_.output).weights) {
+    EXPECT_EQ(values_of(weight) != values_of(before.weights.at(name)), name.starts_with(model::kCommitPrefix)) << name;
   }
 }
 
 TEST_F(Training, TrainsOnlyTheTopLayersOfAPretrainedEncoder) {
-  const ModelFile source = random_model(with_tiny_roberta(small_config()));
-  Safetensors encoder;
+  const model::ModelFile source = random_model(with_tiny_roberta(small_config()));
+  model::Safetensors encoder;
   for (const auto& [name, weight] : source.weights) {
-    if (name.starts_with(kRobertaPrefix)) encoder.tensors[name.substr(std::strlen(kRobertaPrefix))] = weight;
+    if (name.starts_with(model::kRobertaPrefix))
+      encoder.tensors[name.substr(std::strlen(model::kRobertaPrefix))] = weight;
   }
   write_file(folder_ / "model.safetensors", encoder.serialize());
   write_file(folder_ / "vocab.json", source.vocabulary);
@@ -153,12 +155,13 @@ TEST_F(Training, TrainsOnlyTheTopLayersOfAPretrainedEncoder) {
   settings_.network.encoder.tokens = 16;
   settings_.pretrained = {folder_, 1, 1e-3F};
   fit(options_);
-  const ModelFile trained = ModelFile::load(options_.output);
+  const model::ModelFile trained = model::ModelFile::load(options_.output);
   for (const auto& [name, weight] : encoder.tensors) {
-    const bool changed = values_of(weight) != values_of(trained.weights.at(kRobertaPrefix + name));
+    const bool changed = values_of(weight) != values_of(trained.weights.at(model::kRobertaPrefix + name));
     EXPECT_EQ(changed, name.starts_with("encoder.layer.1.")) << name;
   }
-  EXPECT_GT(Model::load(options_.output, names_of()).score(planted_example(1).sample, Kind::kBug).none, 0);
+  EXPECT_GT(model::Model::load(options_.output, names_of()).score(planted_example(1).sample, model::Kind::kBug).none,
+            0);
 
   encoder.tensors.erase("embeddings.LayerNorm.bias");
   write_file(folder_ / "model.safetensors", encoder.serialize());
@@ -175,10 +178,10 @@ TEST_F(Training, ScoresEachCaseOnceOverTheFoldsAndExcludedProjectsApart) {
 }
 
 TEST_F(Training, CapsEachProjectInAnEpochAndWeightsOldCases) {
-  const ModelFile file = random_model();
+  const model::ModelFile file = random_model();
   CaseStore store(file);
   const Cases cases = store.load(options_.graphs);
-  Random random(1);
+  model::Random random(1);
   std::map<std::string, int> drawn;
   for (const int index : draw_epoch(cases, {.project_cap = 5}, random)) ++drawn[cases[index]->project];
   EXPECT_THAT(drawn, ElementsAre(Pair("project0", 5), Pair("project1", 5), Pair("project2", 5)));
@@ -186,24 +189,24 @@ TEST_F(Training, CapsEachProjectInAnEpochAndWeightsOldCases) {
 }
 
 TEST_F(Training, CalibrationTakesOnlyOldFlawsFromTheFurtherFiles) {
-  std::vector<Example> examples = planted(0, 40);
+  std::vector<model::Example> examples = planted(0, 40);
   for (size_t i = 0; i < examples.size(); ++i) examples[i].age_days = i < 10 ? 1000 : 100;
   write_examples(folder_ / "train", examples);
   write_file(folder_ / "model", random_model().serialize());
-  CalibrateOptions options{folder_ / "model", folder_ / "out", options_.graphs, Kind::kBug};
+  CalibrateOptions options{folder_ / "model", folder_ / "out", options_.graphs, model::Kind::kBug};
   options.old_graphs = options_.graphs;
   EXPECT_EQ(calibrate(options).before.cases(), 50);
 }
 
 TEST_F(Training, CalibrationRecoversTheShiftThatDrewTheAnswers) {
-  ModelFile file = random_model();
-  const Calibration truth{0.25, 1, {"b.candidate1"}, {2}};
+  model::ModelFile file = random_model();
+  const model::Calibration truth{0.25, 1, {"b.candidate1"}, {2}};
   file.calibrations[0] = truth;
-  const Model oracle = Model::parse(file.serialize(), names_of());
-  std::vector<Example> examples = planted(0, 1500);
-  Random random(1);
-  for (Example& example : examples) {
-    const Scores scores = oracle.score(example.sample, Kind::kVulnerability);
+  const model::Model oracle = model::Model::parse(file.serialize(), names_of());
+  std::vector<model::Example> examples = planted(0, 1500);
+  model::Random random(1);
+  for (model::Example& example : examples) {
+    const model::Scores scores = oracle.score(example.sample, model::Kind::kVulnerability);
     example.inducing.clear();
     float left = random.unit();
     for (int i = 0; i < scores.candidates.size() && example.inducing.empty(); ++i) {
@@ -215,9 +218,9 @@ TEST_F(Training, CalibrationRecoversTheShiftThatDrewTheAnswers) {
   write_file(folder_ / "model", file.serialize());
 
   const CalibrateOutcome outcome =
-      calibrate({folder_ / "model", folder_ / "out", options_.graphs, Kind::kBug, truth.features, 0.1F});
+      calibrate({folder_ / "model", folder_ / "out", options_.graphs, model::Kind::kBug, truth.features, 0.1F});
   EXPECT_GT(outcome.cross_validated.hit_rate(1), outcome.before.hit_rate(1));
-  const auto stored = ModelFile::load(folder_ / "out").calibrations;
+  const auto stored = model::ModelFile::load(folder_ / "out").calibrations;
   EXPECT_NEAR(stored[1].temperature, truth.temperature, 0.05);
   EXPECT_NEAR(stored[1].none_bias, truth.none_bias, 0.3);
   EXPECT_THAT(stored[1].shifts, ElementsAre(FloatNear(2, 0.3)));
@@ -244,4 +247,4 @@ TEST_F(Training, TheProgramTellsSuccessFailureAndMisuseApart) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::train

@@ -6,7 +6,7 @@
 
 #include "train/tally.h"
 
-namespace tracevic {
+namespace tracevic::train {
 namespace {
 
 constexpr Settings::Loss kPaper{2.5, 0.5, 0.1, 0.05, 0.5, 0.5, 0};
@@ -49,4 +49,4 @@ TEST(Tally, CountsACaseWithoutItsCommitAsAMiss) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::train

@@ -7,7 +7,7 @@
 #include "train/start.h"
 #include "train/torch_ops.h"
 
-namespace tracevic {
+namespace tracevic::train {
 namespace {
 
 using namespace testing;
@@ -17,16 +17,16 @@ TEST(Pretrained, DISABLED_EqualsTheTransformersLibrary) {
   const char* folder = std::getenv("ROBERTA_FOLDER");
   const char* reference_path = std::getenv("ROBERTA_REFERENCE");
   ASSERT_TRUE(folder && reference_path);
-  ModelFile model;
+  model::ModelFile model;
   load_pretrained(folder, model);
-  const BytePairs pairs(model.vocabulary, model.merges, model.config.roberta.vocabulary);
+  const model::BytePairs pairs(model.vocabulary, model.merges, model.config.roberta.vocabulary);
   const std::string bytes = read_file(reference_path);
-  const Safetensors reference = Safetensors::parse(bytes, nullptr);
+  const model::Safetensors reference = model::Safetensors::parse(bytes, nullptr);
 
-  Texts texts;
+  model::Texts texts;
   std::vector<float> expected;
   for (const auto& [key, text] : reference.metadata) {
-    const Index tokens = pairs.encode(text, model.config.encoder.tokens);
+    const model::Index tokens = pairs.encode(text, model.config.encoder.tokens);
     ASSERT_THAT(tokens, ElementsAreArray(values_of(reference.tensors.at("tokens." + key)))) << text;
     if (const auto states = reference.tensors.find("states." + key); states != reference.tensors.end()) {
       texts.add(tokens);
@@ -35,7 +35,7 @@ TEST(Pretrained, DISABLED_EqualsTheTransformersLibrary) {
   }
   ASSERT_THAT(expected, Not(IsEmpty()));
   const auto check = [&](const char* name, auto ops) {
-    const Matrix states = ops.output(run_roberta(ops, model.config.roberta, texts));
+    const model::Matrix states = ops.output(model::run_roberta(ops, model.config.roberta, texts));
     ASSERT_EQ(states.size(), expected.size());
     float worst = 0;
     for (size_t i = 0; i < expected.size(); ++i) worst = std::max(std::abs(states.values()[i] - expected[i]), worst);
@@ -43,9 +43,9 @@ TEST(Pretrained, DISABLED_EqualsTheTransformersLibrary) {
                texts.runs.count(), worst);
     EXPECT_THAT(values_of(states), Pointwise(FloatNear(1e-3), expected));
   };
-  check("Eigen", EigenOps(model.weights));
+  check("Eigen", model::EigenOps(model.weights));
   check("LibTorch", TorchOps(model.weights, 0, Device{}));
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::train

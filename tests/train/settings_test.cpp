@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "base/file.h"
 
-namespace tracevic {
+namespace tracevic::train {
 namespace {
 
 using namespace testing;
@@ -14,8 +14,8 @@ TEST(Settings, DefaultTomlHoldsEveryKeyWithItsDefault) {
   const std::string toml = read_file(TRACEVIC_SOURCE_DIR "/models/default.toml");
   Settings settings;
   settings.read(toml, "default.toml");
-  EXPECT_EQ(fields_to_json(settings.fields()), fields_to_json(Settings().fields()));
-  for (const Field& field : settings.fields()) {
+  EXPECT_EQ(model::fields_to_json(settings.fields()), model::fields_to_json(Settings().fields()));
+  for (const model::Field& field : settings.fields()) {
     const size_t dot = field.key.find('.');
     const size_t section = toml.find("[" + field.key.substr(0, dot) + "]");
     EXPECT_LT(toml.find("\n" + field.key.substr(dot + 1) + " = ", section), toml.find("\n[", section)) << field.key;
@@ -47,4 +47,4 @@ TEST(Settings, RefusesMistakes) {
 }
 
 }  // namespace
-}  // namespace tracevic
+}  // namespace tracevic::train

@@ -7,7 +7,7 @@
 
 #include "model/kernels.h"
 
-namespace tracevic {
+namespace tracevic::model {
 namespace {
 
 using Rows = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
@@ -56,4 +56,4 @@ void attention(const float* query, const float* key, const float* value, int row
 
 extern const Kernels TRACEVIC_KERNELS = {TRACEVIC_KERNELS_NAME, linear, gelu, normalize, attention};
 
-}  // namespace tracevic
+}  // namespace tracevic::model

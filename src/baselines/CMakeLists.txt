@@ -1,0 +1,1 @@
+tracevic_layer(baselines tracevic_rank)

@@ -1,0 +1,1 @@
+tracevic_layer(change tracevic_history)

@@ -1,0 +1,1 @@
+tracevic_layer(evidence tracevic_flaw)

@@ -1,0 +1,187 @@
+#include "evidence/evidence.h"
+
+#include <fmt/core.h>
+
+#include <cmath>
+#include <set>
+
+#include "base/keep_best.h"
+#include "base/parallel.h"
+#include "evidence/chain_evidence.h"
+#include "evidence/details.h"
+#include "evidence/line_choice.h"
+#include "evidence/pickaxe.h"
+#include "evidence/related.h"
+#include "evidence/removals.h"
+
+namespace tracevic::evidence {
+namespace {
+
+// The most important lines, for which other files are opened.
+constexpr size_t kFarFollowedLines = 24;
+
+/// A rough sum of the evidence, which only decides who is on the shortlist.
+double promise_of(const Candidate& candidate, int64_t fix_time) {
+  constexpr std::array<double, kRoles> kRoleWeights{4, 3, 1, 1.5, 2, 1.5, 2, 4, 1, 0.7, 0.7, 0.5, 1, 1, 1.5, 0};
+  constexpr std::array<double, kTermUseNames.size()> kTermWeights{1, 1, 0.7, 1.2, 0.4, 0.4, 0.7};
+  double sum = 0;
+  for (size_t role = 0; role < kRoles; ++role) {
+    const RoleShares& shares = candidate.roles[role];
+    sum += kRoleWeights[role] * std::sqrt(shares.origin + shares.edited + shares.earlier + 0.3 * shares.carried);
+  }
+  for (size_t use = 0; use < kTermWeights.size(); ++use) {
+    const TermShares& shares = candidate.terms[use];
+    sum += kTermWeights[use] * std::sqrt(shares.raised + shares.first + shares.touched + shares.lowered + shares.best);
+  }
+  sum += 4 * candidate.undone() + 3 * candidate.removed_added + candidate.wrote_added + 3 * candidate.cut_likeness +
+         candidate.cut_beside + 0.3 * candidate.cut_inside + std::min(candidate.cut_terms, 1.0F) +
+         0.5 * candidate.added_beside + 2 * candidate.recency;
+  const bool is_merge = candidate.touches.front().at().is_merge;
+  const double days = static_cast<double>(std::max<int64_t>(0, fix_time - candidate.time)) / 86400;
+  return sum + (is_merge ? -1 : 2 / std::sqrt(1 + days / 20));
+}
+
+}  // namespace
+
+Evidence::Evidence(history::History& history, history::SharedParses& parses, const change::Fix& given,
+                   size_t most_shortlisted)
+    : fix(history.shared().work.timed(history::Stage::kFix, [&] { return read_fixed_code(history, parses, given); })),
+      terms(fix),
+      tracer(history) {
+  if (fix.files.empty()) return;
+  history::Work& work = history.shared().work;
+  Holdings holdings;
+  side_by_side([&] { work.timed(history::Stage::kHistories, [&] { open_files(0); }); },
+               [&] {
+                 work.timed(history::Stage::kFix, [&] {
+                   lines = choose_lines(fix, terms, fix.notes);
+                   holdings = find_included(history, parses, fix, terms);
+                   recent = read_recent_commits(history, fix);
+                 });
+               });
+  work.timed(history::Stage::kLineage, [&] { trace_lines(0); });
+
+  const size_t changed_files = fix.files.size();
+  const size_t changed_lines = lines.size();
+  work.timed(history::Stage::kHistories, [&] {
+    add_changed_together(tracer, terms, lines, holdings);
+    std::ranges::move(read_related_files(history, parses, fix, holdings), std::back_inserter(fix.files));
+    side_by_side([&] { open_files(changed_files); },
+                 [&] {
+                   for (const auto& file : std::span(fix.files).subspan(changed_files))
+                     std::ranges::move(choose_related_lines(*file, terms), std::back_inserter(lines));
+                 });
+  });
+  work.timed(history::Stage::kLineage, [&] { trace_lines(changed_lines); });
+  note_broken_chains();
+
+  work.timed(history::Stage::kCandidates, [&] {
+    weigh_candidates();
+    shortlisted = std::min(most_shortlisted, candidates.size());
+    add_details(history, fix, terms, std::span(candidates).first(shortlisted));
+  });
+}
+
+double Evidence::key_share(const std::function<bool(const TracedLine&)>& holds) const {
+  double sum = 0;
+  double total = 1e-6;
+  for (const TracedLine& line : lines) {
+    if (!line.is_key() || line.chain.steps.empty()) continue;
+    total += line.importance();
+    sum += holds(line) ? line.importance() : 0;
+  }
+  return sum / total;
+}
+
+float Evidence::maturity() const {
+  constexpr float kHalfMature = 8;
+  const auto commits = static_cast<float>(std::ranges::count_if(candidates, [](const Candidate& candidate) {
+    return std::ranges::any_of(candidate.touches, &Candidate::Touch::in_changed_file);
+  }));
+  return commits * commits / (commits * commits + kHalfMature * kHalfMature);
+}
+
+double Evidence::most_undone() const {
+  float most = 0;
+  for (const Candidate& candidate : shortlist()) most = std::max(most, candidate.undone());
+  return most;
+}
+
+void Evidence::open_files(size_t first) {
+  std::vector<std::pair<git::ObjectId, std::string>> paths;
+  for (const auto& file : std::span(fix.files).subspan(first))
+    paths.emplace_back(file->source.commit(), file->source.path());
+  for (const history::FileHistory* history : tracer.open(paths)) fix.files[first++]->history = history;
+}
+
+void Evidence::trace_lines(size_t first) {
+  const auto trace = [&] {
+    for (size_t i = first; i < lines.size(); ++i) {
+      TracedLine& line = lines[i];
+      const int neighbour_distance = line.is_key() ? 3 : line.role(Role::kFunction) > 0 ? 1 : -1;
+      line.chain =
+          tracer.trace({line.file->history, 0, line.line}, line.text(), {i < kFarFollowedLines, neighbour_distance});
+    }
+  };
+  // Tracing takes one thread. The others meanwhile cut into tokens all that the pickaxe will read.
+  side_by_side(trace, [files = tracer.files()] {
+    parallel_for(files.size(), [&](size_t i) {
+      for (const history::Revision& revision : files[i]->revisions) {
+        revision.delta().added();
+        revision.delta().removed();
+      }
+    });
+  });
+}
+
+void Evidence::weigh_candidates() {
+  CandidateTable table;
+  const auto add_touch = [&](const history::FileHistory& file, int revision, bool is_changed) {
+    // Histories overlap where files have a common past.
+    std::vector<Candidate::Touch>& touches = table[file.revisions[revision]].touches;
+    const auto is_same = [&](const Candidate::Touch& touch) { return touch.path() == file.path_of(revision); };
+    if (std::ranges::none_of(touches, is_same)) touches.push_back({&file, revision, is_changed});
+  };
+  for (const history::FileHistoryPtr& file : tracer.files()) {
+    const bool is_changed =
+        std::ranges::any_of(fix.files, [&](const auto& own) { return own->delta && own->history == file.get(); });
+    for (int revision = 0; revision < file->revisions.size(); ++revision) add_touch(*file, revision, is_changed);
+  }
+  for (size_t since = 0; since < recent.size(); ++since) {
+    for (const history::FileHistory& file : recent[since].changes) {
+      add_touch(file, 0, false);
+      table[file.revisions.front()].recency = 1 / static_cast<float>(1 + since);
+    }
+  }
+  add_chain_evidence(terms, lines, table);
+  add_removal_evidence(terms, lines, table);
+  candidates = std::move(table.all());
+  // A merge that wrote no traced line only passes other commits' work on.
+  std::erase_if(candidates, [&](const Candidate& candidate) {
+    return fix.change.has_commit(candidate.id) || (candidate.touches.front().at().is_merge && candidate.steps.empty());
+  });
+  add_pickaxe_evidence(fix, terms, candidates);
+  keep_best(candidates, candidates.size(), [&](const Candidate& candidate) { return promise_of(candidate, fix.time); });
+}
+
+void Evidence::note_broken_chains() {
+  std::set<std::string> notes;
+  for (const TracedLine& line : lines) {
+    const std::string& path = line.file->source.path();
+    if (line.chain.end == history::Chain::End::kUnreadable) {
+      notes.insert(
+          fmt::format("the history of {} stops at a revision that the repository lacks or that is over {} MiB, or "
+                      "after {} MiB of changes",
+                      path, git::kLargestFile >> 20U, history::kMostChangedBytes >> 20U));
+    } else if (line.chain.end == history::Chain::End::kCutOff) {
+      notes.insert(
+          "this shallow clone's history ends before some lines' origins; deepen it with `git fetch --unshallow`");
+    } else if (line.chain.end == history::Chain::End::kLimit && line.is_key()) {
+      notes.insert(fmt::format("a line of {} was followed through only {} steps or {} other files", path,
+                               history::Tracer::kMostSteps, history::Tracer::kMostOpenedFiles));
+    }
+  }
+  fix.notes.insert(fix.notes.end(), notes.begin(), notes.end());
+}
+
+}  // namespace tracevic::evidence

@@ -1,0 +1,100 @@
+#include "evidence/fixed_code.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "base/keep_best.h"
+#include "base/text.h"
+#include "git/path.h"
+
+namespace tracevic::evidence {
+namespace {
+
+/// Whether the delta changes more than comments and layout.
+bool changes_code(const history::Delta& delta) {
+  const auto code_of = [](const lang::Lines& lines) {
+    std::vector<lang::Token> tokens;
+    for (int line = 0; line < lines.size(); ++line) {
+      if (lines.is_code(line)) tokens.insert(tokens.end(), lines.tokens(line).begin(), lines.tokens(line).end());
+    }
+    return tokens;
+  };
+  return code_of(delta.removed().lines) != code_of(delta.added().lines);
+}
+
+/// Opens the edits that matter most. Returns how many had to be left out.
+size_t add_files(history::History& history, history::SharedParses& parses, std::vector<change::Edit> edits,
+                 FixedCode& fix) {
+  const size_t total = edits.size();
+  const auto is_named = [&](const change::Edit& edit) {
+    return fix.wording.words.meets(change::TokenSet(change::words_of(git::stem_of(edit.path))));
+  };
+  keep_best(edits, change::kMostComparedFiles,
+            [&](const change::Edit& edit) { return (edit.key.after ? 2 : 0) + (is_named(edit) ? 1 : 0); });
+  std::vector<history::DeltaKey> keys;
+  keys.reserve(edits.size());
+  for (const change::Edit& edit : edits) keys.push_back(edit.key);
+  const std::vector<history::DeltaPtr> deltas = history.deltas(keys);
+  for (size_t i = 0; i < edits.size(); ++i) edits[i].delta = deltas[i];
+  // Of too many files, those with most changed lines hold the heart of the fix; the rest adapt to it.
+  keep_best(edits, FixedCode::kMostFiles, [&](const change::Edit& edit) {
+    const double size = edit.delta->removed().lines.size() + edit.delta->added().lines.size();
+    return (edit.key.after ? 2 : 0) + (changes_code(*edit.delta) ? 4 : 0) + size / (size + 10);
+  });
+
+  for (change::Edit& edit : edits) {
+    const git::BlobPtr text = history.repository().blob(edit.key.before);
+    if (!text || !edit.delta->readable()) {
+      fix.notes.push_back(fmt::format("{} was skipped: the repository lacks its content, or it is over {} MiB",
+                                      edit.path, git::kLargestFile >> 20U));
+    } else if (!edit.delta->hunks().empty() && (lang::language_of(edit.path) != nullptr || !git::is_binary(*text))) {
+      fix.files.push_back(std::make_unique<FixFile>(
+          history::SourceFile(history, parses, edit.base, edit.path, edit.key.before, text), edit.delta));
+    }
+  }
+  return total - edits.size();
+}
+
+std::string why_untraceable(git::Repository& repository, const FixedCode& fix, bool has_edits) {
+  if (repository.is_cut_off(fix.change.first().id)) {
+    return "this shallow clone lacks the fix's parent; deepen it with `git fetch --unshallow`";
+  }
+  if (fix.change.first().parents.empty()) return "the fix is a root commit, so no earlier commit can be the cause";
+  if (fix.changed_paths.empty()) return "the fix changes no regular file, so there is no line to trace";
+  if (!has_edits) return "the fix only adds new files or changes file modes, so there is no earlier line to trace";
+  return "the fix changes no line of a readable text file, so there is no line to trace";
+}
+
+}  // namespace
+
+FixedCode read_fixed_code(history::History& history, history::SharedParses& parses, const change::Fix& given) {
+  git::Repository& repository = history.repository();
+  FixedCode fix;
+  fix.change = given;
+  for (const change::Part& part : given.parts) {
+    fix.message += change::blind(part.commit->message);
+    if (!part.base()) continue;
+    fix.time = std::max(fix.time, repository.commit(part.base())->commit_time);
+    for (const git::Change& file : part.changes->files) fix.changed_paths.push_back(file.path);
+  }
+  fix.wording = change::Wording(fix.message);
+  std::ranges::sort(fix.changed_paths);
+
+  const std::vector<change::Edit> edits = change::edits_of(history, given);
+  for (int tier = 0; tier < change::kTiers && fix.files.empty(); ++tier) {
+    if (const size_t left_out = add_files(history, parses, change::edits_in_tier(edits, tier), fix); left_out > 0) {
+      fix.notes.push_back(fmt::format("only {} of the changed files were traced; {} more were left out",
+                                      FixedCode::kMostFiles, left_out));
+    }
+  }
+  for (const auto& file : fix.files) {
+    if (file->source.has_front_end()) continue;
+    fix.notes.push_back(
+        fmt::format("{} is neither C nor C++, so it was ranked from line history alone", file->source.path()));
+  }
+  if (fix.files.empty()) fix.notes.push_back(why_untraceable(repository, fix, !edits.empty()));
+  return fix;
+}
+
+}  // namespace tracevic::evidence

@@ -1,0 +1,146 @@
+#include "evidence/related.h"
+
+#include <set>
+
+#include "base/keep_best.h"
+#include "git/path.h"
+
+namespace tracevic::evidence {
+namespace {
+
+constexpr size_t kMostRelatedFiles = 4;
+constexpr size_t kMostSearchedSteps = 8;
+constexpr size_t kMostSearchedHeaders = 24;
+constexpr float kLeastRelevance = 0.3F;
+
+/// The source of the same name as a header, beside it or beside the file that includes it; else the header.
+std::string implementation_of(git::Repository& repository, const history::SourceFile& includer,
+                              const std::string& header) {
+  const std::string name = std::string(git::stem_of(header)).append(git::extension_of(includer.path()));
+  for (const std::string_view folder : {git::folder_of(header), git::folder_of(includer.path())}) {
+    if (std::string path = git::join_path(folder, name); repository.file(includer.commit(), path)) return path;
+  }
+  return header;
+}
+
+constexpr size_t kMostCommits = 16;
+constexpr size_t kMostVisited = 40;
+constexpr size_t kMostFiles = 3;
+
+/// The newest commits by their dates, never a parent before the child that led to it.
+std::vector<git::CommitPtr> walk_back(git::Repository& repository, const git::ObjectId& start) {
+  std::vector<git::CommitPtr> found;
+  std::vector<git::CommitPtr> open{repository.commit(start)};
+  std::set<git::ObjectId> seen{start};
+  while (!open.empty() && found.size() < kMostCommits && seen.size() < kMostVisited) {
+    const auto newest =
+        std::ranges::max_element(open, {}, [](const git::CommitPtr& commit) { return commit->commit_time; });
+    const git::CommitPtr commit = *newest;
+    open.erase(newest);
+    if (commit->parents.size() == 1) found.push_back(commit);
+    for (const git::ObjectId& parent : commit->parents) {
+      if (seen.insert(parent).second) open.push_back(repository.commit(parent));
+    }
+  }
+  return found;
+}
+
+}  // namespace
+
+Holdings find_included(history::History& history, history::SharedParses& parses, const FixedCode& fix,
+                       const Terms& terms) {
+  Holdings holdings;
+  git::Repository& repository = history.repository();
+  std::set<std::string> searched;
+  for (const auto& file : fix.files) {
+    for (const std::string& operand :
+         file->source.has_front_end() ? lang::included_paths(file->source.text()) : std::vector<std::string>()) {
+      if (searched.size() == kMostSearchedHeaders) return holdings;
+      const std::string header = history::find_header(repository, file->source.commit(), file->source.path(), operand);
+      if (header.empty() || !searched.insert(header).second) continue;
+      for (const auto outline = parses.outline_of(repository, repository.file(file->source.commit(), header));
+           const lang::Definition& definition : outline->definitions) {
+        const int term = terms.find(lang::name_token(definition.name));
+        if (term < 0 || !(terms.all()[term].is_changed() || terms.all()[term].is(TermUse::kNamed))) continue;
+        const bool is_prototype = definition.kind == lang::Definition::Kind::kDeclaration;
+        holdings[is_prototype ? implementation_of(repository, file->source, header) : header][term] =
+            1.5F * terms.all()[term].weight();
+      }
+    }
+  }
+  return holdings;
+}
+
+void add_changed_together(history::Tracer& tracer, const Terms& terms, const std::vector<TracedLine>& lines,
+                          Holdings& holdings) {
+  std::set<const history::Revision*> searched;
+  for (const TracedLine& line : lines) {
+    for (const history::Step& step : line.chain.steps) {
+      if (searched.size() == kMostSearchedSteps) return;
+      if (!line.is_key() || history::only_carries(step.kind) || !searched.insert(&step.place.at()).second) continue;
+      for (const history::Tracer::Donor& donor : tracer.donors_of(step.place)) {
+        const lang::Lines& added = donor.delta->added().lines;
+        for (const lang::Token token : added.tokens(0, added.size())) {
+          const int term = terms.find(token);
+          if (term < 0 || lang::class_of(token) != lang::TokenClass::kName) continue;
+          holdings[donor.path].try_emplace(
+              term, terms.all()[term].is(TermUse::kFunction) ? 0.5F : terms.all()[term].weight());
+        }
+      }
+    }
+  }
+}
+
+std::vector<std::unique_ptr<FixFile>> read_related_files(history::History& history, history::SharedParses& parses,
+                                                         const FixedCode& fix, const Holdings& holdings) {
+  const git::ObjectId& commit = fix.files.front()->source.commit();
+  std::vector<std::pair<std::string, float>> paths;
+  for (const auto& [path, held] : holdings) {
+    float relevance = 0;
+    for (const auto& [term, weight] : held) relevance += weight;
+    if (relevance < kLeastRelevance || lang::is_test_path(path) || std::ranges::binary_search(fix.changed_paths, path))
+      continue;
+    if (history.repository().file(commit, path)) paths.emplace_back(path, relevance);
+  }
+  keep_best(paths, kMostRelatedFiles, [](const auto& path) { return path.second; });
+
+  std::vector<std::unique_ptr<FixFile>> files;
+  for (const auto& [path, relevance] : paths) {
+    const git::ObjectId blob = history.repository().file(commit, path);
+    if (git::BlobPtr text = history.repository().blob(blob)) {
+      files.push_back(std::make_unique<FixFile>(
+          history::SourceFile(history, parses, commit, path, blob, std::move(text)), nullptr));
+    }
+  }
+  return files;
+}
+
+std::vector<RecentCommit> read_recent_commits(history::History& history, const FixedCode& fix) {
+  const history::SourceFile& main = fix.files.front()->source;
+  std::vector<RecentCommit> recent;
+  std::vector<history::DeltaKey> keys;
+  for (const git::CommitPtr& commit : walk_back(history.repository(), main.commit())) {
+    const history::ChangesPtr changes = history.changes(*commit);
+    std::vector<const git::Change*> files;
+    for (const git::Change& change : changes->files) files.push_back(&change);
+    keep_best(files, kMostFiles,
+              [&](const git::Change* change) { return git::path_affinity(change->path, main.path()); });
+    RecentCommit& added = recent.emplace_back(RecentCommit{commit->id});
+    for (const git::Change* change : files) {
+      added.changes.push_back(
+          {{change->path}, {{.commit = commit->id, .blob = change->after, .time = commit->commit_time}}});
+      // Other kinds of file may be huge or binary. They count as changed, with no lines.
+      keys.push_back(lang::language_of(change->path) != nullptr ? history::DeltaKey{change->before, change->after}
+                                                                : history::DeltaKey{});
+    }
+  }
+  const std::vector<history::DeltaPtr> deltas = history.deltas(keys);
+  auto delta = deltas.begin();
+  for (RecentCommit& commit : recent) {
+    for (history::FileHistory& file : commit.changes)
+      file.revisions.front().parents.push_back({history::kNoRevision, *delta++});
+  }
+  return recent;
+}
+
+}  // namespace tracevic::evidence

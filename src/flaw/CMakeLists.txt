@@ -1,0 +1,1 @@
+tracevic_layer(flaw tracevic_change)

@@ -1,1 +1,0 @@
-tracevic_layer(graph tracevic_history tracevic_code)

@@ -1,0 +1,109 @@
+#include "history/ancestry.h"
+
+#include <algorithm>
+
+namespace tracevic::history {
+namespace {
+
+std::vector<git::ObjectId> commits_of(const std::vector<Ref>& refs) {
+  std::vector<git::ObjectId> commits(refs.size());
+  std::ranges::transform(refs, commits.begin(), &Ref::commit);
+  return commits;
+}
+
+CommitNumber number_in(const CommitGraph& graph, const git::ObjectId& commit) {
+  if (const std::optional<CommitNumber> number = graph.find(commit)) return *number;
+  throw Error("the repository changed while it was being read", "run the command again");
+}
+
+}  // namespace
+
+Ancestry::Ancestry(History& history, std::vector<Ref> refs, std::span<const git::ObjectId> also)
+    : refs_(std::move(refs)), cover_(history.cover(commits_of(refs_), also)), depths_(graph().size()) {
+  for (const Ref& ref : refs_) tips_.push_back(number_in(graph(), ref.commit));
+  for (CommitNumber commit = 0; commit < graph().size(); ++commit) {
+    for (const CommitNumber parent : graph().parents(commit))
+      depths_[commit] = std::max(depths_[commit], depths_[parent] + 1);
+  }
+  find_holders(also);
+}
+
+void Ancestry::find_holders(std::span<const git::ObjectId> also) {
+  holders_.assign(2, BitSet(refs_.size()));
+  holders_of_.assign(graph().size(), kUncovered);
+  const auto join = [&](CommitNumber commit, uint32_t added) {
+    uint32_t& own = holders_of_[commit];
+    if (own == added) return;
+    if (holders_[added].includes(holders_[own])) {
+      own = added;
+    } else if (!holders_[own].includes(holders_[added])) {
+      holders_.push_back(BitSet(holders_[own]));
+      holders_.back().add(holders_[added]);
+      own = holders_.size() - 1;
+    }
+  };
+  for (const git::ObjectId& commit : also) join(number_in(graph(), commit), kUncovered + 1);
+  for (size_t ref = 0; ref < refs_.size(); ++ref) {
+    holders_.emplace_back(refs_.size()).add(ref);
+    join(tips_[ref], holders_.size() - 1);
+  }
+  for (CommitNumber commit = graph().size(); commit-- > 0;) {
+    if (!is_covered(commit)) continue;
+    for (const CommitNumber parent : graph().parents(commit)) join(parent, holders_of_[commit]);
+  }
+}
+
+std::optional<CommitNumber> Ancestry::find(const git::ObjectId& id) const {
+  const std::optional<CommitNumber> commit = graph().find(id);
+  return commit && is_covered(*commit) ? commit : std::nullopt;
+}
+
+BitSet Ancestry::ancestors(CommitNumber commit) const {
+  BitSet found(graph().size());
+  found.add(commit);
+  return ancestors(std::move(found));
+}
+
+BitSet Ancestry::ancestors(BitSet commits) const {
+  for (CommitNumber next = graph().size(); next-- > 0;) {
+    if (!commits[next]) continue;
+    for (const CommitNumber parent : graph().parents(next)) commits.add(parent);
+  }
+  return commits;
+}
+
+BitSet Ancestry::brought_by(CommitNumber commit) const {
+  BitSet brought = ancestors(commit);
+  if (!graph().parents(commit).empty()) brought.remove(ancestors(graph().parents(commit).front()));
+  return brought;
+}
+
+BitSet Ancestry::descendants(CommitNumber commit) const {
+  BitSet found(graph().size());
+  found.add(commit);
+  for (CommitNumber next = commit + 1; next < graph().size(); ++next) {
+    for (const CommitNumber parent : graph().parents(next)) {
+      if (found[parent]) found.add(next);
+    }
+  }
+  return found;
+}
+
+std::vector<std::string> Ancestry::tags_only_in(const BitSet& some, const BitSet& others) const {
+  std::vector<std::string> names;
+  for (size_t ref = 0; ref < refs_.size(); ++ref) {
+    if (refs_[ref].is_tag && some[tips_[ref]] && !others[tips_[ref]]) names.push_back(refs_[ref].name);
+  }
+  return names;
+}
+
+bool Ancestry::comes_before(CommitNumber a, CommitNumber b) const {
+  return depths_[a] != depths_[b] ? depths_[a] < depths_[b] : graph().id(a) < graph().id(b);
+}
+
+void Ancestry::sort(std::vector<CommitNumber>& commits) const {
+  std::ranges::sort(commits, [&](CommitNumber a, CommitNumber b) { return comes_before(a, b); });
+  commits.erase(std::unique(commits.begin(), commits.end()), commits.end());
+}
+
+}  // namespace tracevic::history

@@ -1,0 +1,138 @@
+#include "lang/syntax.h"
+
+#include <tree_sitter/api.h>
+
+#include <memory>
+#include <string>
+
+#include "lang/graph_limits.h"
+
+namespace tracevic::lang {
+namespace {
+
+/// Without the semicolon, C++ reads an empty body as an initialiser.
+constexpr std::string_view kOpening = "void f(){;";
+/// How often tree-sitter calls a progress callback.
+constexpr size_t kStepsPerCallback = 100;
+
+/// The pieces as text inside a plain function.
+struct Rendering {
+  std::string text{kOpening};
+  std::vector<int> piece_at;  // For each byte.
+
+  explicit Rendering(std::span<const Piece> body) : piece_at(kOpening.size(), 0) {
+    text.reserve(body.size() * 3);
+    piece_at.reserve(body.size() * 3);
+    for (size_t at = 0; at < body.size(); ++at) {
+      const Piece& piece = body[at];
+      if (at > 0 && must_part(body[at - 1], piece)) text.push_back(' ');
+      text.append(piece.text);
+      piece_at.resize(text.size(), static_cast<int>(at));
+    }
+    text.push_back('}');
+    piece_at.resize(text.size() + 1, piece_at.back());
+  }
+
+  static bool must_part(const Piece& left, const Piece& right) {
+    if (left.kind != Lexeme::Kind::kSign) return right.kind != Lexeme::Kind::kSign || right.text.front() == '.';
+    return right.spaced && !left.is(';') && !left.is(',') && left.partner < 0;
+  }
+};
+
+struct Progress {
+  size_t callbacks_left;
+  uint32_t offset = 0;
+};
+
+bool should_stop(TSParseState* state) {
+  auto& progress = *static_cast<Progress*>(state->payload);
+  progress.offset = state->current_byte_offset;
+  return state->has_error || --progress.callbacks_left == 0;
+}
+
+const char* read_text(void* payload, uint32_t offset, TSPoint /*position*/, uint32_t* size) {
+  const std::string& text = *static_cast<const std::string*>(payload);
+  *size = offset < text.size() ? text.size() - offset : 0;
+  return text.data() + text.size() - *size;
+}
+
+TSParser* thread_parser(const Grammar& grammar) {
+  thread_local const std::unique_ptr<TSParser, decltype(&ts_parser_delete)> parser(ts_parser_new(), ts_parser_delete);
+  if (ts_parser_language(parser.get()) != grammar.language()) ts_parser_set_language(parser.get(), grammar.language());
+  return parser.get();
+}
+
+uint32_t first_error_offset(TSNode node) {
+  TSTreeCursor cursor = ts_tree_cursor_new(node);
+  for (bool more = true; more;) {
+    const TSNode current = ts_tree_cursor_current_node(&cursor);
+    const bool inside = ts_node_has_error(current);
+    if (inside) node = current;
+    more = inside ? ts_tree_cursor_goto_first_child(&cursor) : ts_tree_cursor_goto_next_sibling(&cursor);
+  }
+  ts_tree_cursor_delete(&cursor);
+  return ts_node_start_byte(node);
+}
+
+std::vector<SyntaxNode> flatten(TSNode root, const Grammar& grammar, const std::vector<int>& piece_at) {
+  TSTreeCursor cursor = ts_tree_cursor_new(root);
+  const std::unique_ptr<TSTreeCursor, decltype(&ts_tree_cursor_delete)> owner(&cursor, ts_tree_cursor_delete);
+  std::vector<SyntaxNode> nodes;
+  std::vector<size_t> open;
+  while (true) {
+    const TSNode node = ts_tree_cursor_current_node(&cursor);
+    if (ts_node_is_named(node)) {
+      const SyntaxRole role = grammar.role(ts_node_symbol(node));
+      const SyntaxField field = grammar.field(ts_tree_cursor_current_field_id(&cursor));
+      nodes.push_back({role, field, 1, piece_at[ts_node_start_byte(node)], piece_at[ts_node_end_byte(node) - 1]});
+      if (role != SyntaxRole::kOpaque && field != SyntaxField::kType && ts_tree_cursor_goto_first_child(&cursor)) {
+        if (open.size() == kDeepestSyntax) throw LimitReached("the syntax nests too deep");
+        open.push_back(nodes.size() - 1);
+        continue;
+      }
+    }
+    while (!ts_tree_cursor_goto_next_sibling(&cursor)) {
+      if (!ts_tree_cursor_goto_parent(&cursor)) return nodes;
+      nodes[open.back()].size = static_cast<int>(nodes.size() - open.back());
+      open.pop_back();
+    }
+  }
+}
+
+}  // namespace
+
+const SyntaxNode* SyntaxNode::last_child() const {
+  const SyntaxNode* found = nullptr;
+  for (const SyntaxNode& each : *this) found = &each;
+  return found;
+}
+
+const SyntaxNode* SyntaxNode::child(SyntaxField wanted) const {
+  for (const SyntaxNode& each : *this) {
+    if (each.field == wanted) return &each;
+  }
+  return nullptr;
+}
+
+Syntax parse_body(std::span<const Piece> body, const Grammar& grammar) {
+  Rendering rendering(body);
+  TSParser* parser = thread_parser(grammar);
+  Progress progress{body.size() * kParserStepsPerToken / kStepsPerCallback + 10};
+  const TSInput input{&rendering.text, read_text, TSInputEncodingUTF8, nullptr};
+  const std::unique_ptr<TSTree, decltype(&ts_tree_delete)> tree(
+      ts_parser_parse_with_options(parser, nullptr, input, {&progress, should_stop}), ts_tree_delete);
+  const auto failure = [&](size_t offset) {
+    return Syntax{{}, body[rendering.piece_at[std::min(offset, rendering.text.size())]].line};
+  };
+  if (!tree) {
+    ts_parser_reset(parser);  // Or the next parse would resume this one.
+    if (progress.callbacks_left == 0) throw LimitReached("parsing takes too many steps");
+    return failure(progress.offset);
+  }
+  const TSNode root = ts_tree_root_node(tree.get());
+  if (ts_node_has_error(root)) return failure(first_error_offset(root));
+  const TSNode function = ts_node_child(root, 0);
+  return {flatten(ts_node_child(function, ts_node_child_count(function) - 1), grammar, rendering.piece_at)};
+}
+
+}  // namespace tracevic::lang

@@ -1,0 +1,44 @@
+#include "change/message.h"
+
+#include <gmock/gmock.h>
+
+#include "support/scripted_repository.h"
+
+namespace tracevic::change {
+namespace {
+
+using testing::ElementsAre;
+
+TEST(Blind, DropsWhatNamesACommit) {
+  const std::vector<std::pair<std::string, std::string>> table{
+      {"net: fix a leak\n\nWhy.\n\nFixes: 123456789abc (\"net: add a\n thing\")\nSigned-off-by: A\n",
+       "net: fix a leak\nWhy.\n"},
+      {"Fix\n\nfixes 123456789abc net: add a thing\n", "Fix\n"},
+      {"Fix\n\nSince commit 123456789abc (\"net: add\nf() to g\") it leaks.\n", "Fix\nSince commit  it leaks.\n"},
+      {"Fix\n\nBroken by 1234567 net: add a thing\nAnd more.\n", "Fix\nBroken by \nAnd more.\n"},
+      {"Revert \"net: add \"x y\" support\"\n\nThis reverts commit 123456789abc.\n", "Revert \nThis reverts commit \n"},
+      {"Fix\n\nThe commit \"net: add a thing\" broke \"flag\".\n", "Fix\nThe commit  broke \"flag\".\n"},
+      {"Fix\n\nSee https://example.org/commit/abc now.\n", "Fix\nSee  now.\n"},
+      {"e-mail: fix the parser\n", "e-mail: fix the parser\n"},
+  };
+  for (const auto& [message, kept] : table) EXPECT_EQ(blind(message), kept);
+}
+
+TEST(Declared, ResolvesWhatItCanAndSkipsTheRest) {
+  ScriptedRepository script;
+  const git::ObjectId first = script.commit("One", {{"a", "1"}});
+  const git::ObjectId second = script.commit("Two", {{"a", "2"}});
+  git::Repository repository(script.path());
+  const std::string message = "Fix\n\nThis was introduced in\n" + second.hex() +
+                              ".\n\nFixes: #1234\nFixes: 0123456789ab\nFixes: " + first.hex().substr(0, 7) +
+                              " (\"Undo " + second.hex() + "\")\nFixes: " + first.hex() + "\n";
+  EXPECT_THAT(declared_commits(repository, message, Declarations::kTrailers), ElementsAre(first));
+  EXPECT_THAT(declared_commits(repository, message, Declarations::kAll), ElementsAre(second, first));
+}
+
+TEST(Words, SplitIdentifiersAndDropEndings) {
+  EXPECT_EQ(words_of("readPackets parse_header"), words_of("reading packet, parsed headers"));
+}
+
+}  // namespace
+}  // namespace tracevic::change
