@@ -13,10 +13,10 @@ int main(int count, char** arguments) {
   }
   try {
     const tracevic::Analyzer analyzer;
-    const tracevic::Query query{arguments[1], {arguments[2]}};
-    for (const tracevic::Findings::Candidate& candidate : analyzer.find(query).ranking)
+    const tracevic::Investigation fix = analyzer.open({arguments[1], {arguments[2]}});
+    for (const tracevic::Findings::Candidate& candidate : fix.findings().ranking)
       std::cout << candidate.commit << ' ' << std::fixed << std::setprecision(2) << candidate.probability << '\n';
-    for (const std::string& tag : analyzer.affected(query).tags) std::cout << "affected: " << tag << '\n';
+    for (const std::string& tag : fix.impact({}).tags) std::cout << "affected: " << tag << '\n';
   } catch (const tracevic::Failure& failure) {
     std::cerr << "advisory: " << failure.what() << '\n';
     return 1;

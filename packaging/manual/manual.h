@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "cli/usage.h"
+#include "cli/command_line.h"
 
 namespace tracevic::cli {
 

@@ -1,98 +1,92 @@
-#include <algorithm>
+#include <fmt/format.h>
+
 #include <new>
 
+#include "api/state.h"
 #include "base/error.h"
-#include "rank/find.h"
-#include "releases/affected.h"
-#include "tracevic/tracevic.h"
+#include "base/parallel.h"
+#include "report/json.h"
 
 namespace tracevic {
-namespace {
 
-/// Runs `work`, with its errors turned into the one public type.
-template <class Work>
-auto guarded(const Work& work) {
+size_t api::check_choice(std::string_view what, std::string_view value, const std::vector<std::string>& choices) {
+  const auto found = std::ranges::find(choices, value);
+  if (found != choices.end()) return found - choices.begin();
+  throw InvalidRequest(fmt::format("'{}' is no {}", value, what), fmt::format("use {}", fmt::join(choices, ", ")));
+}
+
+Analyzer::State::State(Settings given)
+    : settings(std::move(given)),
+      session(settings.cache_dir, [this](auto stage, size_t done, size_t total) { progress(stage, done, total); }) {}
+
+void Analyzer::State::run(const std::function<void()>& work) const {
   try {
-    return work();
+    with_jobs(std::max(settings.jobs, 0), work);
+  } catch (const Misuse& error) {
+    throw InvalidRequest(error.what(), error.hint());
   } catch (const Error& error) {
     throw Failure(error.what(), error.hint());
-  } catch (const std::bad_alloc&) {
-    throw;
   } catch (const std::exception& error) {
-    throw Failure(error.what(), {});
+    if (dynamic_cast<const Failure*>(&error) != nullptr || dynamic_cast<const std::bad_alloc*>(&error) != nullptr)
+      throw;
+    throw Failure(error.what());
   }
 }
 
-template <class Item, class Convert>
-auto each(const std::vector<Item>& items, const Convert& convert) {
-  std::vector<std::decay_t<std::invoke_result_t<Convert, const Item&>>> converted(items.size());
-  std::ranges::transform(items, converted.begin(), convert);
-  return converted;
+void Analyzer::State::progress(std::string_view stage, size_t done, size_t total) const {
+  if (settings.is_cancelled && settings.is_cancelled()) throw Cancelled("the work was cancelled");
+  if (settings.on_progress) settings.on_progress(stage, done, total);
 }
 
-std::vector<git::ObjectId> resolve_each(history::History& history, const std::vector<std::string>& revisions) {
-  return each(revisions, [&](const std::string& revision) { return history.repository().resolve(revision); });
+void Analyzer::State::warn(std::string_view message) const {
+  if (settings.on_warning) settings.on_warning(message);
 }
 
-change::Fix parts_of(const Query& query, history::History& history) {
-  if (query.fix.empty()) throw Error("the query names no fix");
-  return change::fix_of(history, resolve_each(history, query.fix));
+const baselines::Ranker& Analyzer::State::ranker(const RankOptions& options) {
+  const auto method = static_cast<baselines::Method>(api::check_choice("method", options.method, ranking_methods()));
+  const std::filesystem::path& model = options.model.empty() ? settings.model : options.model;
+  const std::lock_guard lock(mutex);
+  return rankers.try_emplace({options.method, model}, method, model).first->second;
 }
 
-Findings::Candidate to_candidate(const rank::RankedCommit& ranked) {
-  const git::Commit& commit = *ranked.commit;
-  return {commit.id.hex(), ranked.probability.value_or(0), commit.subject(), commit.date(),
-          each(ranked.evidence, &rank::Reason::text)};
+Investigation::State::State(Analyzer::State& owner, Query asked)
+    : analyzer(owner.shared_from_this()), query(std::move(asked)) {
+  side_by_side(
+      [&] {
+        history = owner.session.open(query.repository);
+        fix = api::read_fix(*history, query);
+      },
+      [&] { owner.ranker(query.ranking); });
 }
 
-Findings::Line to_line(const rank::RootCauseLine& line) {
-  return {line.path, line.line, line.text, line.score};
+Analyzer::Analyzer(const Settings& settings) : state_(std::make_shared<State>(settings)) {
+  if (!settings.model.empty()) state_->run([&] { state_->ranker({}); });
 }
 
-Findings to_findings(const rank::Ranking& ranking) {
-  return {each(ranking.commits, &to_candidate), each(ranking.selected, &git::ObjectId::hex),
-          each(ranking.declared, &git::ObjectId::hex), each(ranking.lines, &to_line), ranking.notes};
+Investigation Analyzer::open(const Query& query) const {
+  return Investigation(state_->guarded([&] { return std::make_shared<Investigation::State>(*state_, query); }));
 }
 
-Impact to_impact(const releases::Assessment& assessment) {
-  const releases::Releases& releases = assessment.releases;
-  Impact impact{each(releases.introduced, [](const git::CommitPtr& commit) { return commit->id.hex(); }),
-                releases::affected_names(releases.tags), releases::affected_names(releases.branches),
-                assessment.ranking.notes};
-  impact.notes.insert(impact.notes.end(), releases.notes.begin(), releases.notes.end());
-  return impact;
-}
-
-}  // namespace
-
-struct Analyzer::State {
-  explicit State(const Settings& settings) : model(rank::load_model(settings.model)), session(settings.cache_dir) {}
-
-  rank::Ranking rank(const Query& query, history::History& history, const change::Fix& parts) {
-    return rank::find_inducing(session, history, model, parts,
-                               {query.is_vulnerability ? model::Kind::kVulnerability : model::Kind::kBug, query.top});
-  }
-
-  model::Model model;
-  history::Session session;
-};
-
-Analyzer::Analyzer(const Settings& settings) : state_(guarded([&] { return std::make_shared<State>(settings); })) {}
-
-Findings Analyzer::find(const Query& query) const {
-  return guarded([&] {
-    const std::shared_ptr<history::History> history = state_->session.open(query.repository);
-    return to_findings(state_->rank(query, *history, parts_of(query, *history)));
+std::pair<std::filesystem::path, size_t> Analyzer::index(const std::filesystem::path& repository) const {
+  return state_->guarded([&] {
+    const std::shared_ptr<history::History> history = state_->session.open(repository);
+    const size_t commits = history->update_index()->graph().size();
+    return std::pair(history::Index::location(state_->settings.cache_dir, history->repository()), commits);
   });
 }
 
-Impact Analyzer::affected(const Query& query, const std::vector<std::string>& introduced) const {
-  return guarded([&] {
-    const std::shared_ptr<history::History> history = state_->session.open(query.repository);
-    const change::Fix parts = parts_of(query, *history);
-    return to_impact(releases::assess(*history, parts, resolve_each(*history, introduced),
-                                      [&] { return state_->rank(query, *history, parts); }));
-  });
+bool Analyzer::lacked_an_index() const {
+  return state_->session.work()[history::Counter::kUnindexedRepositories] > 0;
+}
+
+std::string Analyzer::stats() const {
+  const history::Work& work = state_->session.work();
+  report::Json all;
+  for (size_t i = 0; i < history::kCounterNames.size(); ++i)
+    all["counts"][std::string(history::kCounterNames[i])] = work[static_cast<history::Counter>(i)];
+  for (size_t i = 0; i < history::kStageNames.size(); ++i)
+    all["seconds"][std::string(history::kStageNames[i])] = work.seconds(static_cast<history::Stage>(i));
+  return report::to_line(all);
 }
 
 }  // namespace tracevic

@@ -3,11 +3,10 @@
 #include <CLI/CLI.hpp>
 #include <sstream>
 
-#include "base/error.h"
 #include "base/text.h"
 #include "cli/console.h"
-#include "cli/environment.h"
-#include "rank/find.h"
+#include "cli/process.h"
+#include "tracevic/investigation.h"
 
 namespace tracevic::cli {
 namespace {
@@ -82,8 +81,7 @@ CommandLine::CommandLine()
           "Finds the commit that introduced a flaw, and the releases affected, from the commit that fixed it.",
           "tracevic")) {
   app_->require_subcommand(0, 1);
-  app_->set_version_flag("--version",
-                         [] { return "tracevic " TRACEVIC_VERSION " (model " + rank::load_model().identity() + ")"; });
+  app_->set_version_flag("--version", [] { return "tracevic " TRACEVIC_VERSION " (model " + built_in_model() + ")"; });
   Command(*app_).examples({"tracevic find HEAD", "tracevic affected HEAD --format osv", "tracevic find --help"});
 }
 
@@ -107,7 +105,8 @@ int CommandLine::run(int count, const char* const* arguments) {
     return 0;
   } catch (const CLI::ParseError& error) {
     const std::vector<CLI::App*> chosen = app_->get_subcommands();
-    throw Misuse(error.what(), "see `tracevic " + (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help`");
+    throw InvalidRequest(error.what(),
+                         "see `tracevic " + (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help`");
   }
   for (const auto& [command, action] : commands_) {
     if (!command->parsed()) continue;
@@ -117,7 +116,7 @@ int CommandLine::run(int count, const char* const* arguments) {
     }
     return action();
   }
-  throw Misuse("no command was given", "try `tracevic find FIX`, or see `tracevic --help`");
+  throw InvalidRequest("no command was given", "try `tracevic find FIX`, or see `tracevic --help`");
 }
 
 }  // namespace tracevic::cli

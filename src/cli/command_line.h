@@ -1,19 +1,39 @@
 #pragma once
 
-// The commands' view of CLI11, whose header takes longer to compile than all of theirs.
+// This folder is the program: a thin shell around include/tracevic/. Each command file declares its commands'
+// arguments and calls the library; commands.h lists them; console.h and process.h deal with the terminal and the
+// system. This header is the commands' view of CLI11, whose own header takes longer to compile than all of theirs.
+//
+//   line.add("find", "Rank the commits", [=] { return find->run(); }).flag("--stats", find->stats, "Print counters");
 
 #include <functional>
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "cli/usage.h"
-
 namespace CLI {
 class App;
 }
 
 namespace tracevic::cli {
+
+/// The declarations as plain values, from which the man page and the shell completions are written.
+struct Usage {
+  struct Parameter {
+    std::vector<std::string> flags;    // Such as "-o" and "--output"; none if it is positional.
+    std::string value;                 // How the help names its value, such as "FILE"; empty if it takes none.
+    std::vector<std::string> choices;  // All the values that it accepts, if they can be listed.
+    std::string help;
+    bool is_required = false;
+    bool repeats = false;
+  };
+
+  std::string name;
+  std::string summary;
+  std::vector<Parameter> parameters;
+  std::vector<std::string> examples;
+  std::vector<Usage> commands;
+};
 
 enum class Need { kOptional, kRequired };
 
@@ -46,7 +66,7 @@ class CommandLine {
   /// `run` returns the exit status.
   Command add(const std::string& name, const std::string& summary, std::function<int()> run);
 
-  /// Runs the command that the arguments name, or prints the help. Throws Misuse if they make no sense.
+  /// Runs the command that the arguments name, or prints the help. Throws InvalidRequest if they make no sense.
   int run(int count, const char* const* arguments);
 
   Usage usage() const;

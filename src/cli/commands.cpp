@@ -1,6 +1,36 @@
 #include "cli/commands.h"
 
+#include <fmt/core.h>
+
+#include <chrono>
+#include <cstdio>
+
+#include "cli/console.h"
+
 namespace tracevic::cli {
+namespace {
+
+constexpr int kMostJobs = 256;
+constexpr std::chrono::seconds kSlow{2};
+
+void add_index_command(CommandLine& line) {
+  struct Arguments : RunArguments {
+    std::string repository = ".";
+  };
+  const auto index = std::make_shared<Arguments>();
+  const auto run = [index](const Analyzer& analyzer) {
+    const auto [path, commits] = analyzer.index(index->repository);
+    print(fmt::format("{} commits are indexed in {} ({:.1f} MB)\n", commits, printable(path.string()),
+                      static_cast<double>(file_size(path)) / 1e6));
+    return 0;
+  };
+  Command command = index->add(line, "index", "Index a repository's history, which makes later commands faster", run);
+  declare_repository(command, index->repository);
+  index->declare(command);
+  command.examples({"tracevic index", "TRACEVIC_CACHE_DIR=/scratch/tracevic tracevic index -C ~/src/linux"});
+}
+
+}  // namespace
 
 void add_commands(CommandLine& line) {
   add_find_command(line);
@@ -8,9 +38,29 @@ void add_commands(CommandLine& line) {
   add_batch_command(line);
   add_index_command(line);
   add_graph_command(line);
-  add_mine_command(line);
-  add_extract_command(line);
-  add_eval_command(line);
+  add_label_commands(line);
+}
+
+Command RunArguments::add(CommandLine& line, const std::string& name, const std::string& summary,
+                          const std::function<int(const Analyzer&)>& action) const {
+  return line.add(name, summary, [this, action] {
+    const Analyzer analyzer({{}, cache_dir(), jobs, show_progress, warn});
+    const auto start = std::chrono::steady_clock::now();
+    const int status = action(analyzer);
+    if (analyzer.lacked_an_index() && std::chrono::steady_clock::now() - start > kSlow)
+      warn("this was slow for want of an index; run `tracevic index` once in the repository");
+    if (stats) std::fputs((analyzer.stats() + '\n').c_str(), stderr);
+    return status;
+  });
+}
+
+void RunArguments::declare(Command& command) {
+  command.number("-j,--jobs", jobs, 1, kMostJobs, "Threads to use (default: one for each core)")
+      .flag("--stats", stats, "Print work counters and the time of each stage, as JSON on standard error");
+}
+
+void declare_repository(Command& command, std::string& repository) {
+  command.text("-C", "REPO", repository, "The repository, or a folder in it (default: here)");
 }
 
 }  // namespace tracevic::cli

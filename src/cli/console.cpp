@@ -1,6 +1,5 @@
 #include "cli/console.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
 #include <unistd.h>
 
@@ -11,9 +10,8 @@
 #include <cstdlib>
 #include <mutex>
 
-#include "base/error.h"
-#include "cli/signals.h"
-#include "report/printable.h"
+#include "cli/process.h"
+#include "tracevic/investigation.h"
 
 namespace tracevic::cli {
 namespace {
@@ -49,19 +47,13 @@ Bar& bar() {
 
 }  // namespace
 
-void hold_standard_streams() {
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);  // It gets the lowest free number.
-  }
-}
-
 void print(std::string_view text) {
   end_if_signalled();
   const std::lock_guard lock(bar().mutex);
   if (bar().is_shown && isatty(STDOUT_FILENO) == 1) bar().wipe();
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     if (errno == EPIPE) end_by_signal(SIGPIPE);
-    throw Error("cannot write the output: " + std::generic_category().message(errno));
+    throw Failure("cannot write the output: " + std::generic_category().message(errno));
   }
 }
 
@@ -69,11 +61,11 @@ void warn(std::string_view message) {
   end_if_signalled();
   const std::lock_guard lock(bar().mutex);
   bar().wipe();
-  std::fputs(("tracevic: " + report::printable(message) + "\n").c_str(), stderr);
+  std::fputs(("tracevic: " + printable(message) + "\n").c_str(), stderr);
 }
 
-report::Style output_style() {
-  return {is_terminal(STDOUT_FILENO) && variable("NO_COLOR").empty()};
+bool wants_colour() {
+  return is_terminal(STDOUT_FILENO) && variable("NO_COLOR").empty();
 }
 
 std::filesystem::path cache_dir() {
@@ -85,7 +77,7 @@ std::filesystem::path cache_dir() {
 
 void show_progress(std::string_view stage, size_t done, size_t total) {
   static const bool is_wanted = is_terminal(STDERR_FILENO);
-  if (!is_wanted) return;
+  if (!is_wanted || total == 1) return;
   const std::lock_guard lock(bar().mutex);
   const auto now = std::chrono::steady_clock::now();
   if (done >= total) return bar().wipe();

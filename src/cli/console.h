@@ -5,25 +5,21 @@
 #include <filesystem>
 #include <string_view>
 
-#include "report/text.h"
-
 namespace tracevic::cli {
 
-/// Fills any of the three that the caller closed, so that no file or pipe of ours takes its number and its output.
-void hold_standard_streams();
-
-/// Writes to standard output. Throws Error if that fails, as on a full disk; a closed pipe ends the program quietly.
+/// Writes to standard output. Throws Failure if that fails, as on a full disk; a closed pipe ends the program quietly.
 void print(std::string_view text);
 /// Writes one line to standard error, made safe for a terminal.
 void warn(std::string_view message);
 
-/// Colour if standard output is a terminal and NO_COLOR is not set.
-report::Style output_style();
+/// Whether standard output is a terminal and NO_COLOR is not set.
+bool wants_colour();
 
 /// TRACEVIC_CACHE_DIR, or else "tracevic" in the XDG cache folder; empty if there is no home either.
 std::filesystem::path cache_dir();
 
 /// Draws a bar on standard error if that is a terminal. Any thread may call it; `done == total` takes it away.
+/// A stage of one step gets none.
 void show_progress(std::string_view stage, size_t done, size_t total);
 
 }  // namespace tracevic::cli

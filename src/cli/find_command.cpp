@@ -1,52 +1,67 @@
-#include "base/parallel.h"
-#include "cli/arguments.h"
-#include "cli/commands.h"
+// The commands that print a ranking: `find` and `graph`.
+
+#include <limits>
+
 #include "cli/console.h"
-#include "releases/affected.h"
-#include "report/html.h"
-#include "report/json.h"
+#include "cli/fix_arguments.h"
+#include "cli/rank_arguments.h"
 
 namespace tracevic::cli {
+
+void RankArguments::declare(Command& command) {
+  command
+      .number("--top", top, 0, std::numeric_limits<int>::max(), "How many candidates to list; 0 lists all (default: 5)")
+      .choice("--kind", kind, {"vulnerability", "bug"}, "What was fixed (default: vulnerability)")
+      .text("--model", "FILE", model, "A trained model to use in place of the built-in one");
+}
+
+void RankArguments::declare_method(Command& command) {
+  command.choice("--method", options.method, ranking_methods(), "The ranker, or a variant of SZZ (default: tracevic)");
+}
+
+Query RankArguments::query() const {
+  Query made{.is_vulnerability = kind != "bug", .top = static_cast<size_t>(top), .ranking = options};
+  made.ranking.model = model;
+  return made;
+}
+
 namespace {
 
-struct FindCommand {
+struct Arguments : RunArguments {
   FixArguments fix;
   RankArguments rank;
-  RunArguments running;
-  std::string format = "text";
-
-  int run(history::Session& session) const {
-    std::optional<baselines::Ranker> ranker;
-    std::shared_ptr<history::History> history;
-    std::vector<git::ObjectId> parts;
-    side_by_side(
-        [&] {
-          history = session.open(fix.repository);
-          parts = resolve_all(history->repository(), fix.fix);
-        },
-        [&] { ranker = rank.ranker(); });
-    rank::FindOptions options = rank.options();
-    options.keeps_graph = format == "html";
-    const rank::Ranking ranking = ranker->rank(session, *history, change::fix_of(*history, parts), options);
-    print(format == "html"   ? report::to_html(*history, ranking, releases::find_releases(*history, ranking))
-          : format == "json" ? report::to_document(report::to_json(ranking))
-                             : report::to_text(ranking, output_style()));
-    return 0;
-  }
+  std::string format;
 };
 
 }  // namespace
 
 void add_find_command(CommandLine& line) {
-  const auto find = std::make_shared<FindCommand>();
-  Command command =
-      line.add("find", "Rank the commits that may have introduced what a fix repairs", run_in_session(find));
+  const auto find = std::make_shared<Arguments>(Arguments{.format = "text"});
+  const auto run = [find](const Analyzer& analyzer) {
+    print(analyzer.open(find->fix.in(find->rank.query())).findings_as(find->format, wants_colour()));
+    return 0;
+  };
+  Command command = find->add(line, "find", "Rank the commits that may have introduced what a fix repairs", run);
   find->fix.declare(command);
   find->rank.declare(command);
   find->rank.declare_method(command);
   command.choice("--format", find->format, {"text", "json", "html"}, "The form of the output (default: text)");
-  find->running.declare(command);
+  find->declare(command);
   command.examples({"tracevic find HEAD", "tracevic find fb4415d8aee6 -C ~/src/curl --top 10 --format json"});
+}
+
+void add_graph_command(CommandLine& line) {
+  const auto graph = std::make_shared<Arguments>(Arguments{.rank = {.top = 0}, .format = "json"});
+  const auto run = [graph](const Analyzer& analyzer) {
+    print(analyzer.open(graph->fix.in(graph->rank.query())).graph_as(graph->format));
+    return 0;
+  };
+  Command command = graph->add(line, "graph", "Print the temporal graph that the ranker sees for a fix", run);
+  graph->fix.declare(command);
+  command.choice("--format", graph->format, {"json", "dot"}, "The form of the output (default: json)")
+      .text("--model", "FILE", graph->rank.model, "A trained model to score the lines with");
+  graph->declare(command);
+  command.examples({"tracevic graph HEAD --format dot | dot -Tsvg > graph.svg"});
 }
 
 }  // namespace tracevic::cli

@@ -2,18 +2,16 @@
 
 #include <new>
 
-#include "base/error.h"
 #include "cli/commands.h"
 #include "cli/console.h"
-#include "cli/environment.h"
-#include "cli/signals.h"
+#include "cli/process.h"
 
 namespace {
 
 constexpr int kFailure = 1;
 constexpr int kMisuse = 2;
 
-int explain(const tracevic::Error& error, int status) {
+int explain(const tracevic::Failure& error, int status) {
   tracevic::cli::warn(std::string(error.what()) + (error.hint().empty() ? "" : "; hint: " + error.hint()));
   return status;
 }
@@ -24,21 +22,19 @@ int main(int count, char** arguments) {
   using namespace tracevic;
   using namespace tracevic::cli;
   try {
-    hold_standard_streams();
-    prepare_git_environment();
-    watch_signals();
+    prepare_process();
     CommandLine line;
     add_commands(line);
     const int status = line.run(count, arguments);
     end_if_signalled();
     return status;
-  } catch (const Misuse& error) {
+  } catch (const InvalidRequest& error) {
     return explain(error, kMisuse);
-  } catch (const Error& error) {
+  } catch (const Failure& error) {
     return explain(error, kFailure);
   } catch (const std::bad_alloc&) {
-    return explain(Error("out of memory", "use fewer --jobs"), kFailure);
+    return explain(Failure("out of memory", "use fewer --jobs"), kFailure);
   } catch (const std::exception& error) {
-    return explain(Error(error.what()), kFailure);
+    return explain(Failure(error.what()), kFailure);
   }
 }

@@ -161,7 +161,8 @@ Ranking start_ranking(git::Repository& repository, const change::Fix& fix) {
 Ranking find_inducing(history::Session& session, history::History& history, const model::Model& model,
                       const change::Fix& fix, const FindOptions& options) {
   Ranking ranking = start_ranking(history.repository(), fix);
-  const evidence::Evidence evidence(history, session.parses(), fix);
+  ranking.facts = std::make_shared<evidence::Evidence>(history, session.parses(), fix);
+  const evidence::Evidence& evidence = *ranking.facts;
   ranking.notes = evidence.fix.notes;
   if (evidence.candidates.empty()) {
     if (!evidence.fix.files.empty())
@@ -178,7 +179,7 @@ Ranking find_inducing(history::Session& session, history::History& history, cons
     rank_commits(history.repository(), evidence, scores, options.top, ranking);
     rank_lines(history.repository(), evidence, graph, scores, ranking);
   });
-  if (options.keeps_graph) ranking.graph = std::move(graph);
+  ranking.graph = std::move(graph);
   return ranking;
 }
 

@@ -11,7 +11,6 @@ namespace tracevic::rank {
 struct FindOptions {
   model::Kind kind = model::Kind::kVulnerability;
   size_t top = 5;  // 0 lists every candidate.
-  bool keeps_graph = false;
 };
 
 /// The model inside this program, or the one in `file` if that is not empty.

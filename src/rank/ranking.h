@@ -66,7 +66,9 @@ struct Ranking {
   std::optional<double> none;        // The probability that the cause is none of the candidates that were compared.
   std::vector<RootCauseLine> lines;  // Best first.
   std::vector<std::string> notes;
-  std::optional<evidence::TemporalGraph> graph;  // If asked for.
+  // What the network was given. Only the network's rankings have these, and they need the History to be open.
+  std::optional<evidence::TemporalGraph> graph;
+  std::shared_ptr<const evidence::Evidence> facts;
 };
 
 }  // namespace tracevic::rank

@@ -149,19 +149,4 @@ std::optional<Releases> find_releases(history::History& history, const rank::Ran
   return releases;
 }
 
-Assessment assess(history::History& history, const change::Fix& fix, std::span<const git::ObjectId> given,
-                  const std::function<rank::Ranking()>& rank) {
-  rank::Ranking ranking = rank::start_ranking(history.repository(), fix);
-  std::optional<Releases> releases = find_releases(history, ranking, given);
-  if (!releases) {
-    ranking = rank();
-    releases = find_releases(history, ranking, given);
-  }
-  if (!releases) {
-    throw Error("no inducing commit can be named" + (ranking.notes.empty() ? "" : ": " + ranking.notes.front()),
-                "give one with --introduced");
-  }
-  return {std::move(ranking), std::move(*releases)};
-}
-
 }  // namespace tracevic::releases

@@ -1,5 +1,6 @@
 find_package(nlohmann_json REQUIRED)
-tracevic_layer(report tracevic_releases tracevic_dataset nlohmann_json::nlohmann_json)
+tracevic_layer(report tracevic_base nlohmann_json::nlohmann_json)
+target_include_directories(tracevic_report PUBLIC ${PROJECT_SOURCE_DIR}/include)
 
 # The page's style and scripts go into page.html, and that into a header.
 set(page_files page.html page.css dom.js diff.js chains.js graph.js releases.js main.js)

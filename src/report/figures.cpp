@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "report/printable.h"
-
 namespace tracevic::report {
 namespace {
 
@@ -13,10 +11,10 @@ double rounded(double value) {
   return std::stod(fmt::format("{:.3f}", value));
 }
 
-Json to_json(const std::vector<dataset::Figure>& figures) {
+Json to_json(const std::vector<Figure>& figures) {
   Json values;
   Json intervals;
-  for (const dataset::Figure& figure : figures) {
+  for (const Figure& figure : figures) {
     const Json::json_pointer place("/" + figure.name);
     values[place] = figure.is_count ? Json(static_cast<int64_t>(figure.value)) : Json(rounded(figure.value));
     if (figure.interval) intervals[place] = {rounded(figure.interval->front()), rounded(figure.interval->back())};
@@ -26,7 +24,7 @@ Json to_json(const std::vector<dataset::Figure>& figures) {
 }
 
 std::string cell(const Column& column, const std::string& name) {
-  const auto figure = std::ranges::find(column.figures, name, &dataset::Figure::name);
+  const auto figure = std::ranges::find(column.figures, name, &Figure::name);
   if (figure == column.figures.end()) return "-";
   std::string value = fmt::format("{:.{}f}", figure->value, figure->is_count ? 0 : 3);
   if (!figure->interval) return value;
@@ -37,7 +35,7 @@ std::string table(const std::string& title, const std::vector<Column>& columns, 
   std::vector<std::vector<std::string>> rows{{printable(title)}};
   for (const Column& column : columns) {
     rows.front().push_back(printable(column.name));
-    for (const dataset::Figure& figure : column.figures) {
+    for (const Figure& figure : column.figures) {
       if (std::any_of(rows.begin() + 1, rows.end(), [&](const auto& row) { return row[0] == figure.name; })) continue;
       rows.push_back({figure.name});
       for (const Column& other : columns) rows.back().push_back(cell(other, figure.name));
@@ -58,7 +56,7 @@ std::string table(const std::string& title, const std::vector<Column>& columns, 
 
 }  // namespace
 
-Json figures_to_json(const Comparisons& comparisons) {
+Json to_json(const Comparisons& comparisons) {
   Json all;
   for (const auto& [repo, columns] : comparisons) {
     for (const Column& column : columns) {
@@ -69,7 +67,7 @@ Json figures_to_json(const Comparisons& comparisons) {
   return all;
 }
 
-std::string figures_to_text(const Comparisons& comparisons, const Style& style) {
+std::string to_text(const Comparisons& comparisons, const Style& style) {
   std::string text;
   for (const auto& [repo, columns] : comparisons) text += (text.empty() ? "" : "\n") + table(repo, columns, style);
   return text;

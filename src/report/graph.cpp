@@ -1,38 +1,27 @@
-#include "report/graph.h"
-
 #include <fmt/core.h>
 
-#include <array>
+#include <algorithm>
 #include <map>
 #include <set>
 
-#include "report/printable.h"
-#include "report/text.h"
+#include "report/findings.h"
 
 namespace tracevic::report {
 namespace {
 
 constexpr size_t kLabelWidth = 60;
 
-struct EdgeLook {
-  std::string_view name, dot;
-};
-constexpr std::array<EdgeLook, evidence::kEdgeTypes> kEdgeLooks{{
+const std::map<std::string, std::string_view> kEdgeLooks{
     {"control", R"(color="#57606a")"},
     {"data", R"(color="#0969da", style=dashed)"},
     {"line_map", R"(color="#8250df", style=dotted)"},
     {"temporal_forward", R"(color="#bc4c00", penwidth=2)"},
     {"temporal_backward", R"(color="#bc4c00", constraint=false)"},
-}};
+};
 
-const EdgeLook& look_of(const evidence::Edge& edge) {
-  return kEdgeLooks[static_cast<size_t>(edge.type)];
-}
-
-std::optional<double> probability_of(const rank::Ranking& ranking, const git::ObjectId& id) {
-  const auto found =
-      std::ranges::find(ranking.commits, id, [](const rank::RankedCommit& ranked) { return ranked.commit->id; });
-  return found != ranking.commits.end() ? found->probability : std::nullopt;
+std::optional<double> probability_of(const Findings& findings, const std::string& id) {
+  const auto found = std::ranges::find(findings.ranking, id, &Findings::Candidate::commit);
+  return found != findings.ranking.end() ? std::optional(found->probability) : std::nullopt;
 }
 
 /// A DOT string that Graphviz shows as it is. Labels give a meaning to backslashes and to HTML entities.
@@ -46,84 +35,78 @@ std::string dot_string(std::string_view text) {
   return escaped + '"';
 }
 
-std::string revision_label(const rank::Ranking& ranking, const rank::RootCauseLine& line, const git::ObjectId& commit) {
-  const auto step =
-      std::ranges::find(line.timeline, commit, [](const rank::TimelineStep& one) { return one.commit->id; });
-  if (step == line.timeline.end()) return commit ? commit.short_hex() : "before the fix";
-  const std::optional<double> probability = probability_of(ranking, commit);
-  return fmt::format("{} {}{}", commit.short_hex(), probability ? percent(*probability) + " " : "",
-                     step->commit->subject());
+std::string revision_label(const Findings& findings, const Findings::Line& line, const std::string& commit) {
+  const auto step = std::ranges::find(line.chain, commit, [](const Findings::Step& one) { return one.commit.id; });
+  if (step == line.chain.end()) return commit.empty() ? "before the fix" : short_id(commit);
+  const std::optional<double> probability = probability_of(findings, commit);
+  return fmt::format("{} {}{}", short_id(commit), probability ? percent(*probability) + " " : "", step->commit.subject);
 }
 
-std::string subgraph_to_dot(const rank::Ranking& ranking, const rank::RootCauseLine& line, size_t number) {
-  const evidence::Subgraph& subgraph = ranking.graph->sample.lines[line.subgraph];
-  const std::vector<evidence::TemporalGraph::NodePlace>& places = ranking.graph->places[line.subgraph];
+std::string subgraph_to_dot(const Findings& findings, const Subgraph& subgraph, size_t number) {
+  const Findings::Line& line = findings.root_cause_lines[number];
   std::map<int, std::vector<size_t>> revisions;
   for (size_t node = 0; node < subgraph.nodes.size(); ++node) revisions[subgraph.nodes[node].position].push_back(node);
 
   std::string text = fmt::format("  subgraph cluster_{} {{\n    label={};\n", number,
-                                 dot_string(fmt::format("score {:.2f}  {}:{}", line.score, line.path, line.line)));
+                                 dot_string(fmt::format("score {:.2f}  {}:{}", line.score, line.path, line.number)));
   for (const auto& [position, nodes] : revisions) {
     text += fmt::format("    subgraph cluster_{}_{} {{\n      label={};\n", number, position,
-                        dot_string(revision_label(ranking, line, places[nodes.front()].commit)));
+                        dot_string(revision_label(findings, line, subgraph.nodes[nodes.front()].commit)));
     for (const size_t node : nodes) {
       text += fmt::format("      n{}_{} [label={}{}{}];\n", number, node,
-                          dot_string(fmt::format("{}: {}", places[node].line + 1, subgraph.nodes[node].text)),
+                          dot_string(fmt::format("{}: {}", subgraph.nodes[node].line, subgraph.nodes[node].text)),
                           subgraph.nodes[node].corresponds ? ", penwidth=2" : "",
-                          places[node].is_before ? ", style=dashed" : "");
+                          subgraph.nodes[node].is_replaced ? ", style=dashed" : "");
     }
     text += "    }\n";
   }
-  for (const evidence::Edge& edge : subgraph.edges) {
-    text += fmt::format("    n{0}_{1} -> n{0}_{2} [class={3}, {4}];\n", number, edge.from, edge.to, look_of(edge).name,
-                        look_of(edge).dot);
+  for (const Subgraph::Edge& edge : subgraph.edges) {
+    text += fmt::format("    n{0}_{1} -> n{0}_{2} [class={3}, {4}];\n", number, edge.from, edge.to, edge.type,
+                        kEdgeLooks.at(edge.type));
   }
   return text + "  }\n";
 }
 
 }  // namespace
 
-Json subgraph_to_json(const rank::Ranking& ranking, const rank::RootCauseLine& line) {
-  const evidence::Subgraph& subgraph = ranking.graph->sample.lines[line.subgraph];
+Json to_json(const Subgraph& subgraph) {
   Json result{{"nodes", Json::array()}, {"edges", Json::array()}};
-  for (size_t i = 0; i < subgraph.nodes.size(); ++i) {
-    const evidence::Node& node = subgraph.nodes[i];
-    const evidence::TemporalGraph::NodePlace& place = ranking.graph->places[line.subgraph][i];
+  for (const Subgraph::Node& node : subgraph.nodes) {
     result["nodes"].push_back({{"position", node.position},
-                               {"commit", place.commit ? Json(place.commit.hex()) : Json()},
-                               {"line", place.line + 1},
+                               {"commit", id_to_json(node.commit)},
+                               {"line", node.line},
                                {"text", node.text},
-                               {"replaced", place.is_before},
+                               {"replaced", node.is_replaced},
                                {"corresponds", node.corresponds}});
   }
-  for (const evidence::Edge& edge : subgraph.edges)
-    result["edges"].push_back({{"from", edge.from}, {"to", edge.to}, {"type", look_of(edge).name}});
+  for (const Subgraph::Edge& edge : subgraph.edges)
+    result["edges"].push_back({{"from", edge.from}, {"to", edge.to}, {"type", edge.type}});
   return result;
 }
 
-Json graph_to_json(const rank::Ranking& ranking) {
-  Json result{{"fix", ranking.fix.first().id.hex()},
+Json graph_to_json(const Findings& findings, const std::vector<Subgraph>& graph) {
+  Json result{{"fix", id_to_json(findings.fix.front().id)},
               {"commits", Json::array()},
               {"lines", Json::array()},
-              {"notes", ranking.notes}};
-  std::set<git::ObjectId> listed;
-  for (const rank::RootCauseLine& line : ranking.lines) {
+              {"notes", findings.notes}};
+  std::set<std::string> listed;
+  for (const Findings::Line& line : findings.root_cause_lines) {
     Json& entry = result["lines"].emplace_back(to_json(line));
-    entry.update(subgraph_to_json(ranking, line));
-    for (const rank::TimelineStep& step : line.timeline) {
-      if (!listed.insert(step.commit->id).second) continue;
+    entry.update(to_json(graph.at(result["lines"].size() - 1)));
+    for (const Findings::Step& step : line.chain) {
+      if (!listed.insert(step.commit.id).second) continue;
       Json& commit = result["commits"].emplace_back(
-          Json{{"commit", step.commit->id.hex()}, {"subject", step.commit->subject()}, {"date", step.commit->date()}});
-      if (const std::optional<double> probability = probability_of(ranking, step.commit->id))
+          Json{{"commit", step.commit.id}, {"subject", step.commit.subject}, {"date", step.commit.date}});
+      if (const std::optional<double> probability = probability_of(findings, step.commit.id))
         commit["probability"] = *probability;
     }
   }
   return result;
 }
 
-std::string graph_to_dot(const rank::Ranking& ranking) {
+std::string graph_to_dot(const Findings& findings, const std::vector<Subgraph>& graph) {
   std::string text = "digraph tracevic {\n  rankdir=LR;\n  node [shape=box, fontname=monospace, fontsize=10];\n";
-  for (size_t i = 0; i < ranking.lines.size(); ++i) text += subgraph_to_dot(ranking, ranking.lines[i], i);
+  for (size_t i = 0; i < graph.size(); ++i) text += subgraph_to_dot(findings, graph[i], i);
   return text + "}\n";
 }
 

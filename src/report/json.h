@@ -3,8 +3,6 @@
 #include <nlohmann/json.hpp>
 #include <string>
 
-#include "rank/ranking.h"
-
 namespace tracevic::report {
 
 using Json = nlohmann::ordered_json;
@@ -13,13 +11,5 @@ using Json = nlohmann::ordered_json;
 std::string to_line(const Json& value);
 /// The same, indented for people, with a final newline.
 std::string to_document(const Json& value);
-
-Json ids_to_json(const std::vector<git::ObjectId>& ids);
-
-/// An item of `root_cause_lines`.
-Json to_json(const rank::RootCauseLine& line);
-
-/// The object that `find --format json` prints.
-Json to_json(const rank::Ranking& ranking);
 
 }  // namespace tracevic::report

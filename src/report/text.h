@@ -1,8 +1,15 @@
 #pragma once
 
+// This folder turns the public values into each output format, and knows nothing of how they were found. findings.h
+// writes a ranking, impact.h the releases, figures.h an evaluation, and html.h the review page. This header and json.h
+// hold what they share. Text from a repository reaches a terminal or a page only through `printable`.
+//
+//   print(to_text(findings, Style{.colour = true}) + to_document(to_json(findings)));
+
 #include <string>
 
-#include "rank/ranking.h"
+#include "tracevic/findings.h"
+#include "tracevic/investigation.h"
 
 namespace tracevic::report {
 
@@ -20,18 +27,15 @@ struct Style {
   std::string paint(std::string_view code, std::string_view text) const;
 };
 
-/// "<12 hex>  <day>  <subject>", safe for a terminal.
-std::string commit_line(const git::Commit& commit, const Style& style);
-/// How sure the answer is, such as "Probably introduced by", or that there is none.
-std::string_view verdict_phrase(const rank::Ranking& ranking);
+/// The 12 digits that a Fixes: trailer uses.
+inline std::string short_id(const std::string& id) {
+  return id.substr(0, 12);
+}
+/// "<12 hex>  <day>  <subject>"
+std::string commit_line(const Commit& commit, const Style& style);
 /// "81%". Nothing is shown as certain or as impossible.
 std::string percent(double probability);
-/// `Fixes: <12 hex> ("subject")`
-std::string fixes_trailer(const git::Commit& commit);
 /// A line for each note.
 std::string notes_to_text(const std::vector<std::string>& notes, const Style& style);
-
-/// What a maintainer reads: the verdict, the decisive line's timeline, the runners-up and a trailer to paste.
-std::string to_text(const rank::Ranking& ranking, const Style& style);
 
 }  // namespace tracevic::report

@@ -3,6 +3,7 @@
 #include <future>
 #include <nlohmann/json.hpp>
 
+#include "base/file.h"
 #include "support/program.h"
 #include "support/scripted_repository.h"
 #include "tracevic/tracevic.h"
@@ -48,7 +49,9 @@ class Library : public testing::Test {
     }
     EXPECT_EQ(nlohmann::json(found.selected), expected["selected"]);
     const auto& line = expected["root_cause_lines"][0];
-    EXPECT_THAT(found.root_cause_lines.at(0), testing::FieldsAre("a.c", line["line"], line["text"], line["score"]));
+    const Findings::Line& best = found.root_cause_lines.at(0);
+    EXPECT_THAT(std::tie(best.path, best.number, best.text, best.score, best.chain.at(0).commit.id),
+                testing::FieldsAre("a.c", line["line"], line["text"], line["score"], line["chain"][0]["commit"]));
   }
 
   ScriptedRepository project;
@@ -87,6 +90,49 @@ TEST_F(Library, ThreadsShareAnAnalyzer) {
   std::vector<std::future<Findings>> results(4);
   for (auto& result : results) result = std::async(std::launch::async, [&] { return analyzer.find(query); });
   for (auto& result : results) expect_same_as_program(result.get(), "vulnerability");
+}
+
+TEST_F(Library, AFixIsRankedOnceAndOnlyIfThatIsNeeded) {
+  int rankings = 0;
+  const Analyzer counting({.on_progress = [&](std::string_view stage, size_t done, size_t) {
+    rankings += stage == "ranking" && done == 0 ? 1 : 0;
+  }});
+  const Investigation fix = counting.open(commit_fix("Fix an overrun"));
+  EXPECT_THAT(fix.impact({{"v2"}}).tags, ElementsAre("v2"));
+  EXPECT_EQ(rankings, 0);
+  EXPECT_EQ(fix.findings_as("json"), run_tracevic({"find", "main", "-C", project.path(), "--format", "json"}).out);
+  EXPECT_EQ(fix.impact_as("text", {}), run_tracevic({"affected", "main", "-C", project.path()}).out);
+  EXPECT_EQ(fix.graph().size(), fix.findings().root_cause_lines.size());
+  EXPECT_THAT(fix.findings_as("html"), HasSubstr("Skip the header"));
+  EXPECT_EQ(rankings, 1);
+}
+
+TEST_F(Library, ACancelledCallCanBeMadeAgain) {
+  bool is_cancelled = true;
+  const Analyzer stoppable({.is_cancelled = [&] { return is_cancelled; }});
+  const Investigation fix = stoppable.open(commit_fix("Fix an overrun"));
+  EXPECT_THROW(fix.findings(), Cancelled);
+  is_cancelled = false;
+  expect_same_as_program(fix.findings(), "vulnerability");
+}
+
+TEST_F(Library, ABatchHandsOverEachResultAndCanBeCancelled) {
+  commit_fix("Fix an overrun");
+  const TemporaryFolder folder;
+  const BatchOptions options{{folder.path() / "cases.csv", project.path().parent_path()}};
+  const std::string repo = project.path().filename();
+  write_file(options.cases.path, "id,repo,fix\na," + repo + ",main\nb," + repo + ",nowhere\n");
+  std::vector<std::string> results;
+  const auto keep = [&](std::string_view text) { results.emplace_back(text); };
+  EXPECT_EQ(batch(analyzer, options, keep), 1);
+  EXPECT_THAT(results.at(0), HasSubstr(second.hex()));
+  EXPECT_THAT(results.at(1), HasSubstr("error"));
+  EXPECT_THROW(batch(Analyzer({.is_cancelled = [] { return true; }}), options, keep), Cancelled);
+}
+
+TEST_F(Library, AnImpossibleOptionIsAnInvalidRequest) {
+  EXPECT_THROW(analyzer.open({project.path(), {"main"}}).findings_as("pdf"), InvalidRequest);
+  EXPECT_THROW(analyzer.open({.repository = project.path(), .fix = {"main"}, .ranking = {"tarot"}}), InvalidRequest);
 }
 
 TEST_F(Library, EveryErrorIsAFailure) {

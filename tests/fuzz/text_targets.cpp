@@ -9,7 +9,7 @@
 #include "history/line_match.h"
 #include "lang/code_graph.h"
 #include "lang/outline.h"
-#include "report/printable.h"
+#include "tracevic/investigation.h"
 
 namespace tracevic {
 namespace {
@@ -34,8 +34,7 @@ void read_message(std::string_view message) {
   require(blinded.size() <= message.size() + 1, "blinding only takes away");
   const change::Wording wording(blinded);
   const change::Markers markers(message);
-  require(report::printable(message, 40).find_first_of("\x1b\n\r\a") == std::string::npos,
-          "no control character is shown");
+  require(printable(message, 40).find_first_of("\x1b\n\r\a") == std::string::npos, "no control character is shown");
 }
 
 void read_case_file(std::string_view bytes) {

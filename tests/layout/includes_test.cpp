@@ -17,9 +17,8 @@ using testing::IsEmpty;
 
 constexpr auto kOrder =
     std::to_array<std::string_view>({"base", "git", "lang", "history", "change", "flaw", "evidence", "model", "rank",
-                                     "baselines", "releases", "dataset", "report", "api", "cli", "train"});
+                                     "baselines", "releases", "dataset", "dossier", "report", "api", "cli", "train"});
 constexpr std::string_view kSample = "evidence/sample.h";
-constexpr std::string_view kPublicHeader = "tracevic/tracevic.h";
 
 std::string_view folder_of(std::string_view path) {
   return take_until(path, '/');
@@ -33,8 +32,10 @@ bool is_layer(std::string_view folder) {
 bool may_include(std::string_view file, std::string_view header) {
   const std::string_view from = folder_of(file);
   const std::string_view to = folder_of(header);
-  if (header == kPublicHeader) return from == "api";
   if (header.find("..") != std::string_view::npos) return false;
+  // The front ends know the engine only through the public headers.
+  if (from == "report" || from == "cli") return to == from || to == "base" || to == "tracevic";
+  if (to == "tracevic") return from == "api" || from == "dossier";
   // The trainer builds without git and tree-sitter, so it and the model know a fix only as a sample.
   if (file == kSample) return to == "base";
   if (from == "model" || from == "train") return to == from || to == "base" || to == "model" || header == kSample;
@@ -54,6 +55,11 @@ std::vector<std::string> includes_of(const fs::path& file) {
 TEST(Layout, TheRuleTellsAllowedIncludesFromOthers) {
   EXPECT_TRUE(may_include("rank/find.h", "model/model.h"));
   EXPECT_TRUE(may_include("train/fit.h", "evidence/sample.h"));
+  EXPECT_TRUE(may_include("cli/main.cpp", "tracevic/impact.h"));
+  EXPECT_FALSE(may_include("cli/main.cpp", "api/state.h"));
+  EXPECT_FALSE(may_include("cli/main.cpp", "report/text.h"));
+  EXPECT_FALSE(may_include("report/text.h", "rank/ranking.h"));
+  EXPECT_FALSE(may_include("rank/ranking.h", "tracevic/findings.h"));
   EXPECT_FALSE(may_include("git/objects.h", "history/chain.h"));
   EXPECT_FALSE(may_include("git/objects.h", "git/../cli/console.h"));
   EXPECT_FALSE(may_include("model/model.h", "evidence/evidence.h"));
@@ -85,9 +91,9 @@ TEST(Layout, AFolderIncludesOnlyThoseBeforeIt) {
   EXPECT_THAT(offences, IsEmpty());
 }
 
-TEST(Layout, ThePublicHeaderIncludesOnlyTheStandardLibrary) {
-  EXPECT_THAT(includes_of(fs::path(TRACEVIC_SOURCE_DIR "/include") / kPublicHeader),
-              testing::AllOf(testing::Not(IsEmpty()), testing::Each(testing::MatchesRegex("<[a-z_]+"))));
+TEST(Layout, PublicHeadersIncludeOnlyEachOtherAndTheStandardLibrary) {
+  for (const fs::path& header : fs::directory_iterator(TRACEVIC_SOURCE_DIR "/include/tracevic"))
+    EXPECT_THAT(includes_of(header), testing::Each(testing::MatchesRegex("<[a-z_]+|\"tracevic/[a-z_]+\\.h"))) << header;
 }
 
 }  // namespace

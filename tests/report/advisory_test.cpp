@@ -1,10 +1,8 @@
-#include "report/advisory.h"
-
 #include <set>
 
 #include "base/text.h"
 #include "releases/project.h"
-#include "report/releases_text.h"
+#include "report/impact.h"
 
 namespace tracevic::report {
 namespace {
@@ -28,8 +26,7 @@ class Advisories : public releases::Project {
     repo.switch_to("main");
     repo.merge("Merge old", {picked}, {});
     release("v1.3");
-    releases = judge();
-    ranking.fix = {{{git::Repository(repo.path()).commit(fix)}}};
+    impact = Analyzer().affected({repo.path(), {fix.hex()}}, {inducing.hex()});
   }
 
   /// Asks git for the tags at or after a commit.
@@ -39,16 +36,15 @@ class Advisories : public releases::Project {
     return {names.begin(), names.end()};
   }
 
-  releases::Releases releases;
-  rank::Ranking ranking;
-  const Advisory advisory{"", "https://example.org/maker/reader.git"};
+  Impact impact;
+  const std::string url = "https://example.org/maker/reader.git";
 };
 
 TEST_F(Advisories, OsvRangesAloneGiveTheAffectedTags) {
-  const Json record = to_osv(ranking, releases, advisory);
+  const Json record = to_osv(impact, "", url);
   std::set<std::string> vulnerable;
   for (const Json& range : record["affected"][0]["ranges"]) {
-    EXPECT_EQ(range["repo"], advisory.url);
+    EXPECT_EQ(range["repo"], url);
     std::set<std::string> tags;
     for (const Json& event : range["events"]) {
       ASSERT_EQ(event.size(), 1);
@@ -64,7 +60,7 @@ TEST_F(Advisories, OsvRangesAloneGiveTheAffectedTags) {
 }
 
 TEST_F(Advisories, TheFirstMatchingCveEntryGivesTheAffectedTags) {
-  const Json product = to_cve(releases, advisory).at(0);
+  const Json product = to_cve(impact, url).at(0);
   std::set<std::string> matched, vulnerable;
   for (const Json& entry : product["versions"]) {
     EXPECT_EQ(entry["lessThan"], "*");
@@ -80,7 +76,7 @@ TEST_F(Advisories, TheFirstMatchingCveEntryGivesTheAffectedTags) {
 }
 
 TEST_F(Advisories, TextListsTheRangesOfEachLine) {
-  EXPECT_THAT(to_text(ranking, releases, Reasons::kOmitted, {}), HasSubstr(R"(
+  EXPECT_THAT(to_text(impact, false, {}), HasSubstr(R"(
 Affected releases (3 of 7 tags)
   v1.0.1  no fixed release in this line
   v1.1    fixed in v1.1.1

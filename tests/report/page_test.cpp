@@ -7,7 +7,7 @@
 
 #include "base/file.h"
 #include "releases/project.h"
-#include "report/graph.h"
+#include "report/findings.h"
 #include "report/html.h"
 #include "support/program.h"
 
@@ -52,18 +52,19 @@ class Report : public releases::Project {
     release("v1.2<i>");
   }
 
-  /// With the inducing commit selected, whatever the model thinks.
-  rank::Ranking rank() {
-    rank::Ranking ranking = rank::find_inducing(session, *history, rank::load_model(),
-                                                change::fix_of(*history, {&fix, 1}), {.top = 0, .keeps_graph = true});
-    ranking.selected = {inducing};
-    std::ranges::stable_partition(
-        ranking.lines, [](const rank::RootCauseLine& line) { return line.role == evidence::Role::kDeleted; });
-    return ranking;
+  /// With the inducing commit selected and the deleted line first, whatever the model thinks.
+  std::pair<Dossier, std::vector<Subgraph>> investigate() const {
+    const Investigation open = Analyzer().open({repo.path(), {fix.hex()}, true, 0});
+    Dossier dossier = open.dossier();
+    std::vector<Subgraph> graph = open.graph();
+    dossier.findings.selected = {inducing.hex()};
+    dossier.impact = open.impact({{inducing.hex()}});
+    std::vector<Findings::Line>& lines = dossier.findings.root_cause_lines;
+    const size_t deleted = std::ranges::find(lines, "deleted", &Findings::Line::role) - lines.begin();
+    std::swap(lines.at(0), lines.at(deleted));
+    std::swap(graph.at(0), graph.at(deleted));
+    return {dossier, graph};
   }
-
-  history::Session session;
-  std::shared_ptr<history::History> history = session.open(repo.path());
 };
 
 class Page : public Report {
@@ -95,8 +96,8 @@ class Page : public Report {
 };
 
 TEST_F(Page, ShowsTheAnswerAndKeepsRepositoryTextAsText) {
-  const rank::Ranking ranking = rank();
-  const Json seen = read(to_html(*history, ranking, releases::find_releases(*history, ranking)));
+  const auto [dossier, graph] = investigate();
+  const Json seen = read(to_html(dossier, graph));
   EXPECT_EQ(seen["verdict"], "Shorten " + kMarkup + "\uFFFD");
   EXPECT_EQ(seen["leaks"], 0);
   EXPECT_EQ(seen["hidden"], "");
@@ -111,16 +112,15 @@ TEST_F(Page, ShowsTheAnswerAndKeepsRepositoryTextAsText) {
 }
 
 TEST_F(Page, SaysSoWhenThereIsNoAnswerAndFollowsTheDarkScheme) {
-  const Json seen = read(
-      to_html(*history, rank::start_ranking(history->repository(), change::fix_of(*history, {&fix, 1})), std::nullopt),
-      {"--blink-settings=preferredColorScheme=0"});
+  const Json seen = read(to_html({.fix = investigate().first.fix}, {}), {"--blink-settings=preferredColorScheme=0"});
   EXPECT_EQ(seen["verdict"], "No inducing commit can be named.");
   EXPECT_EQ(seen["hidden"], "commit chains releases graph");
   EXPECT_EQ(seen["background"], "rgb(14, 17, 22)");
 }
 
 TEST_F(Report, TheGraphJoinsTheTracedStatementAcrossRevisions) {
-  const Json line = graph_to_json(rank())["lines"][0];
+  const auto [dossier, graph] = investigate();
+  const Json line = graph_to_json(dossier.findings, graph)["lines"][0];
   std::vector<std::pair<Json, Json>> steps;
   std::set<std::string> types;
   for (const Json& edge : line["edges"]) {
@@ -136,7 +136,8 @@ TEST_F(Report, TheGraphJoinsTheTracedStatementAcrossRevisions) {
 }
 
 TEST_F(Report, DotLabelsAreEscaped) {
-  const std::string dot = graph_to_dot(rank());
+  const auto [dossier, graph] = investigate();
+  const std::string dot = graph_to_dot(dossier.findings, graph);
   EXPECT_THAT(dot, HasSubstr(R"(<b id=\"leak\">)"));
   EXPECT_THAT(dot, Not(HasSubstr("\xff")));
   EXPECT_THAT(dot, HasSubstr("[class=line_map"));

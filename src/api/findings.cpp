@@ -1,0 +1,121 @@
+// The ranking of an open fix, and its public values.
+
+#include "report/findings.h"
+
+#include "api/state.h"
+#include "dossier/dossier.h"
+
+namespace tracevic {
+namespace {
+
+using api::each;
+
+constexpr std::array<const char*, evidence::kEdgeTypes> kEdgeNames{"control", "data", "line_map", "temporal_forward",
+                                                                   "temporal_backward"};
+
+Findings::Candidate to_candidate(const rank::RankedCommit& ranked) {
+  const git::Commit& commit = *ranked.commit;
+  const auto to_reason = [](const rank::Reason& it) { return Findings::Reason{it.kind, it.text, it.path, it.line}; };
+  Findings::Candidate candidate{commit.id.hex(), ranked.probability.value_or(0), commit.subject(), commit.date()};
+  candidate.evidence = each(ranked.evidence, &rank::Reason::text);
+  candidate.reasons = each(ranked.evidence, to_reason);
+  return candidate;
+}
+
+Findings::Step to_step(const rank::TimelineStep& step) {
+  Findings::Step shown{dossier::to_commit(step.commit), std::string(name_of(step.kind)), step.path, step.line};
+  std::tie(shown.before, shown.after) = std::tie(step.before, step.after);
+  shown.only_carries = history::only_carries(step.kind);
+  shown.is_sure = step.confidence >= 1;
+  return shown;
+}
+
+Findings::Line to_line(const rank::RootCauseLine& line) {
+  const std::string role(evidence::kRoleNames[static_cast<size_t>(line.role)]);
+  const bool is_complete = line.end == history::Chain::End::kOrigin;
+  return {line.path, line.line, line.text, line.score, role, each(line.timeline, &to_step), is_complete};
+}
+
+}  // namespace
+
+Findings api::to_findings(const rank::Ranking& ranking) {
+  Findings found{each(ranking.commits, &to_candidate), each(ranking.selected, &git::ObjectId::hex),
+                 each(ranking.declared, &git::ObjectId::hex), each(ranking.lines, &to_line), ranking.notes};
+  found.fix = each(ranking.fix.commits(), &dossier::to_commit);
+  found.none = ranking.none;
+  return found;
+}
+
+report::Json api::ranking_settings(Analyzer::State& analyzer, const Query& query) {
+  report::Json settings{{"method", query.ranking.method}, {"top", query.top}};
+  if (const model::Model* model = analyzer.ranker(query.ranking).model())
+    settings.update({{"kind", query.is_vulnerability ? "vulnerability" : "bug"}, {"model", model->identity()}});
+  return settings;
+}
+
+std::vector<Subgraph> api::graph_of(const rank::Ranking& ranking) {
+  if (!ranking.graph) return {};
+  return each(ranking.lines, [&](const rank::RootCauseLine& line) {
+    const evidence::Subgraph& seen = ranking.graph->sample.lines[line.subgraph];
+    Subgraph shown;
+    for (const evidence::Node& node : seen.nodes) {
+      const auto& [commit, number, is_before] = ranking.graph->places[line.subgraph][shown.nodes.size()];
+      shown.nodes.push_back({node.position, commit.hex(), number + 1, node.text, is_before, node.corresponds});
+    }
+    for (const auto& [from, to, type] : seen.edges) shown.edges.push_back({from, to, kEdgeNames[size_t(type)]});
+    return shown;
+  });
+}
+
+const rank::Ranking& Investigation::State::ranking() {
+  const std::lock_guard lock(mutex);
+  if (ranked) return *ranked;
+  analyzer->progress("ranking", 0, 1);
+  const rank::FindOptions options{query.is_vulnerability ? model::Kind::kVulnerability : model::Kind::kBug, query.top};
+  rank::Ranking made =
+      analyzer->ranker(query.ranking).rank(analyzer->session, *history, fix, options, query.ranking.reported_at);
+  found = api::to_findings(made);
+  ranked = std::move(made);
+  analyzer->progress("ranking", 1, 1);
+  return *ranked;
+}
+
+const Findings& Investigation::State::findings() {
+  ranking();
+  return found;
+}
+
+const Findings& Investigation::findings() const {
+  return *state_->analyzer->guarded([&] { return &state_->findings(); });
+}
+
+std::string Investigation::findings_as(std::string_view format, bool colour) const {
+  api::check_choice("format", format, {"text", "json", "html"});
+  if (format == "html") return state_->analyzer->guarded([&] { return api::page_of(*state_); });
+  return format == "json" ? report::to_document(report::to_json(findings())) : report::to_text(findings(), {colour});
+}
+
+std::vector<Subgraph> Investigation::graph() const {
+  return state_->analyzer->guarded([&] { return api::graph_of(state_->ranking()); });
+}
+
+std::string Investigation::graph_as(std::string_view format) const {
+  api::check_choice("format", format, {"json", "dot"});
+  if (format == "json") return report::to_document(report::graph_to_json(findings(), graph()));
+  for (const std::string& note : findings().notes) state_->analyzer->warn(note);
+  return report::graph_to_dot(findings(), graph());
+}
+
+Findings Analyzer::find(const Query& query) const {
+  return open(query).findings();
+}
+
+std::vector<std::string> v1::ranking_methods() {
+  return {baselines::kMethodNames.begin(), baselines::kMethodNames.end()};
+}
+
+std::string v1::built_in_model() {
+  return rank::load_model().identity();
+}
+
+}  // namespace tracevic

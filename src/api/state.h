@@ -1,0 +1,88 @@
+#pragma once
+
+// This folder implements include/tracevic/. It is the one place that joins the engine to the reports: it asks the
+// engine, turns the answer into the public values, and hands those to report/. Each public function wraps its work in
+// `guarded`; the functions here do not, so that they can call each other.
+//
+//   Investigation::State open(analyzer, query);
+//   const std::optional<Impact> impact = impact_of(open, {});
+//   return report::to_json(*impact, /*explains=*/false);
+
+#include <algorithm>
+#include <map>
+#include <mutex>
+
+#include "baselines/method.h"
+#include "report/json.h"
+#include "tracevic/findings.h"
+#include "tracevic/investigation.h"
+
+namespace tracevic {
+
+struct Analyzer::State : std::enable_shared_from_this<State> {
+  explicit State(Settings given);
+
+  /// Runs `work` on the settings' threads, and turns the engine's errors into the public types.
+  void run(const std::function<void()>& work) const;
+  template <class Work>
+  auto guarded(const Work& work) const {
+    std::optional<decltype(work())> result;
+    run([&] { result.emplace(work()); });
+    return std::move(*result);
+  }
+  /// Tells the caller, and throws Cancelled if the caller wants that.
+  void progress(std::string_view stage, size_t done, size_t total) const;
+  void warn(std::string_view message) const;
+  /// Each model is loaded once.
+  const baselines::Ranker& ranker(const RankOptions& options);
+
+  Settings settings;
+  history::Session session;
+  std::mutex mutex;  // Guards `rankers`.
+  std::map<std::pair<std::string, std::filesystem::path>, baselines::Ranker> rankers;
+};
+
+struct Investigation::State {
+  State(Analyzer::State& owner, Query asked);
+
+  /// The first call of either does the ranking.
+  const rank::Ranking& ranking();
+  const Findings& findings();
+
+  std::shared_ptr<Analyzer::State> analyzer;
+  Query query;
+  std::shared_ptr<history::History> history;
+  change::Fix fix;
+  std::mutex mutex;  // Guards the next two.
+  std::optional<rank::Ranking> ranked;
+  Findings found;
+};
+
+namespace api {
+
+/// The fix that a query names.
+change::Fix read_fix(history::History& history, const Query& query);
+/// Each may be a revision or a link to a commit.
+std::vector<git::ObjectId> resolve_all(git::Repository& repository, const std::vector<std::string>& revisions);
+
+Findings to_findings(const rank::Ranking& ranking);
+/// All of a query that shapes its ranking, for the `settings` of a batch's result.
+report::Json ranking_settings(Analyzer::State& analyzer, const Query& query);
+/// Empty if nothing names an inducing commit.
+std::optional<Impact> impact_of(Investigation::State& open, const ImpactOptions& options);
+/// The page of `find --format html`.
+std::string page_of(Investigation::State& open);
+std::vector<Subgraph> graph_of(const rank::Ranking& ranking);
+
+/// Throws InvalidRequest unless `value` is one of `choices`. Returns its place among them.
+size_t check_choice(std::string_view what, std::string_view value, const std::vector<std::string>& choices);
+
+template <class Item, class Convert>
+auto each(const std::vector<Item>& items, const Convert& convert) {
+  std::vector<std::decay_t<std::invoke_result_t<Convert, const Item&>>> converted(items.size());
+  std::ranges::transform(items, converted.begin(), convert);
+  return converted;
+}
+
+}  // namespace api
+}  // namespace tracevic

@@ -1,0 +1,19 @@
+#pragma once
+
+// The program as a process: what it hands on to git, and how it ends when it is told to.
+
+namespace tracevic::cli {
+
+/// Sets up the standard streams, the heap, git's environment and the signals. Call it before any thread starts.
+void prepare_process();
+
+/// Drops the variables that name a repository, as in a git hook, so that one named on the command line counts.
+void forget_inherited_repository();
+
+/// Ends git and removes unfinished files, and then dies of the signal so that the shell sees why.
+[[noreturn]] void end_by_signal(int number);
+
+/// Does not return if one of those signals has come. Ctrl-C reaches git too, whose death must not be reported.
+void end_if_signalled();
+
+}  // namespace tracevic::cli
