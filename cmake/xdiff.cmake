@@ -1,13 +1,14 @@
-# Builds git's diff engine as the library xdiff, from libgit2's copy, which scripts/fetch-grammars puts in .deps/.
-# libgit2 itself is not used: its buffer diff first hashes both texts with SHA-1, and it loads TLS at start-up.
+# Takes git's diff engine out of the system's static libgit2, as the one object of the library `xdiff`.
+# libgit2's public diff is not used: it first hashes both texts with SHA-1, and loads TLS at start-up.
 
-execute_process(COMMAND ${PROJECT_SOURCE_DIR}/scripts/fetch-grammars COMMAND_ERROR_IS_FATAL ANY)
+find_library(LIBGIT2_ARCHIVE libgit2.a REQUIRED)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${LIBGIT2_ARCHIVE})
 
-set(libgit2 ${PROJECT_SOURCE_DIR}/.deps/nodegit-0.27.0/vendor/libgit2)
-set_property(GLOBAL APPEND PROPERTY tracevic_fetched_notices ${libgit2}/COPYING ${libgit2}/src/xdiff/xdiff.h)
-set(sources xdiffi.c xemit.c xhistogram.c xpatience.c xprepare.c xutils.c)
-list(TRANSFORM sources PREPEND ${libgit2}/src/xdiff/)
-add_library(xdiff STATIC ${sources})
-target_include_directories(xdiff SYSTEM PUBLIC ${libgit2}/src/xdiff PRIVATE ${PROJECT_SOURCE_DIR}/src/git/xdiff)
-target_compile_options(xdiff PRIVATE "SHELL:-include common.h" "SHELL:-include integer.h")
-set_target_properties(xdiff PROPERTIES C_VISIBILITY_PRESET hidden)
+# The linker keeps only what these two functions need. libgit2's error reports would bring in all the rest, so
+# src/git/line_diff.cpp stands in for them.
+set(object ${CMAKE_CURRENT_BINARY_DIR}/xdiff.o)
+execute_process(COMMAND ${CMAKE_LINKER} -r -u xdl_diff -u git_allocator_global_init --wrap=git_error_set
+                        --wrap=git_error_set_oom ${LIBGIT2_ARCHIVE} -o ${object}.new COMMAND_ERROR_IS_FATAL ANY)
+file(COPY_FILE ${object}.new ${object} ONLY_IF_DIFFERENT)
+add_library(xdiff OBJECT IMPORTED GLOBAL)
+set_target_properties(xdiff PROPERTIES IMPORTED_OBJECTS ${object})

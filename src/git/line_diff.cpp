@@ -5,8 +5,31 @@
 #include <new>
 #include <optional>
 
-// After the standard headers, whose types it uses.
-#include <xdiff.h>
+// libgit2 installs no header for xdiff, so what is used of it is declared here. These members have kept their places
+// in every release. `unused` holds the zeros for those that follow them, whose number differs.
+extern "C" {
+struct XdiffText {
+  const char* bytes;
+  size_t size;
+};
+struct XdiffOptions {
+  unsigned long flags = 1UL << 23U;  // XDF_INDENT_HEURISTIC, which is git's default.
+  void* unused[8] = {};
+};
+struct XdiffEmitter {
+  long context[5] = {};
+  int (*on_hunk)(long old_start, long old_count, long new_start, long new_count, void* data);
+};
+struct XdiffOutput {
+  void* data;
+  void* unused[4] = {};
+};
+int xdl_diff(XdiffText*, XdiffText*, const XdiffOptions*, const XdiffEmitter*, XdiffOutput*);
+int git_allocator_global_init();
+// See cmake/xdiff.cmake. A failure shows in what xdl_diff returns.
+void __wrap_git_error_set(int, const char*, ...) {}
+void __wrap_git_error_set_oom() {}
+}
 
 namespace tracevic::git {
 namespace {
@@ -62,13 +85,13 @@ struct Region {
   }
 };
 
-/// A stretch that both texts hold, in bytes.
+/// Bytes that are the same in both texts.
 struct Stretch {
   size_t old_start, new_start, size;
 };
 
-/// A long identical stretch that a shortest diff would keep. A block that merely moved lies further from where the
-/// texts' starts or ends would put it than it is long, and is refused.
+/// Finds a long stretch that is the same in both texts, so that xdiff need not read it. A stretch that has shifted by
+/// more than its own length may be a moved block, which a shortest diff would not keep, so it does not count.
 std::optional<Stretch> find_stretch(std::string_view before, std::string_view after) {
   if (std::min(before.size(), after.size()) < kShortestCut + 2 * kMargin) return std::nullopt;
   for (const size_t eighths : {4, 2, 6, 3, 5}) {
@@ -86,19 +109,19 @@ std::optional<Stretch> find_stretch(std::string_view before, std::string_view af
 }
 
 void run_xdiff(Region before, Region after, std::vector<TextHunk>& hunks) {
-  mmfile_t old_text{const_cast<char*>(before.text.data()), before.text.size()};
-  mmfile_t new_text{const_cast<char*>(after.text.data()), after.text.size()};
-  const xpparam_t parameters{.flags = XDF_INDENT_HEURISTIC};
-  const xdemitconf_t emitter{.hunk_func = [](long old_start, long old_count, long new_start, long new_count,
-                                             void* list) {
+  [[maybe_unused]] static const int once = git_allocator_global_init();
+  XdiffText old_text{before.text.data(), before.text.size()};
+  XdiffText new_text{after.text.data(), after.text.size()};
+  const XdiffOptions options;
+  const XdiffEmitter emitter{.on_hunk = [](long old_start, long old_count, long new_start, long new_count, void* list) {
     static_cast<std::vector<Hunk>*>(list)->push_back({static_cast<int32_t>(old_start), static_cast<int32_t>(old_count),
                                                       static_cast<int32_t>(new_start),
                                                       static_cast<int32_t>(new_count)});
     return 0;
   }};
   std::vector<Hunk> found;
-  xdemitcb_t receiver{.priv = &found};
-  if (xdl_diff(&old_text, &new_text, &parameters, &emitter, &receiver) != 0) throw std::bad_alloc();
+  XdiffOutput output{&found};
+  if (xdl_diff(&old_text, &new_text, &options, &emitter, &output) != 0) throw std::bad_alloc();
   const int32_t old_base = before.line;
   const int32_t new_base = after.line;
   for (Hunk hunk : found) {

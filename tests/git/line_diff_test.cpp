@@ -18,6 +18,10 @@ TEST(LineDiff, NumbersLinesFromZero) {
   EXPECT_THAT(hunks("a\nb", "a\nb\n"), testing::ElementsAre(Hunk{1, 1, 1, 1}));
 }
 
+TEST(LineDiff, SlidesAHunkByIndentationAsGitDoes) {
+  EXPECT_THAT(hunks("1\n2\na\n\nb\n3\n4\n", "1\n2\na\n\nb\na\n\nb\n3\n4\n"), testing::ElementsAre(Hunk{4, 0, 4, 3}));
+}
+
 TEST(LineDiff, HunksRebuildTheNewTextAndKeepWhatDidNotChange) {
   std::mt19937 random(1);
   for (int round = 0; round < 200; ++round) {

@@ -86,7 +86,7 @@ TEST_F(Installed, BringsItsUncommonLibrariesWithTheirNotices) {
     EXPECT_THAT(libraries, Contains(testing::AllOf(HasSubstr(name), HasSubstr(prefix)))) << name;
   if (!fs::exists("/var/lib/dpkg/status")) GTEST_SKIP() << "notices come from dpkg's packages";
   const std::vector<std::string> notices = lines_of(output_of({"ls", prefix / "share/doc/tracevic/notices"}));
-  for (const char* name : {"tree-sitter-cpp", "nodegit", "sqlite3_", "eigen3_", "onetbb_", "common-licenses"})
+  for (const char* name : {"tree-sitter-cpp", "libgit2_", "sqlite3_", "eigen3_", "onetbb_", "common-licenses"})
     EXPECT_THAT(notices, Contains(StartsWith(name)));
 }
 
