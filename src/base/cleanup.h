@@ -5,18 +5,18 @@
 
 namespace tracevic::inline base {
 
-/// While it lives, names something to undo if the program ends without running destructors, as on a signal.
+/// Registers something to undo if a signal ends the program, since no destructor runs then.
 class Cleanup {
  public:
-  /// `start` does what `undo` undoes. The program cannot end between its running and `undo` being known.
+  /// Runs `start` and registers `undo` as one step, so that a signal cannot come between them.
   explicit Cleanup(
       std::function<void()> undo, const std::function<void()>& start = [] {});
   Cleanup(const Cleanup&) = delete;
   Cleanup& operator=(const Cleanup&) = delete;
   ~Cleanup();
 
-  /// Undoes everything, for a program that is about to end; not from a signal handler. From then on, a thread that
-  /// makes or drops a Cleanup waits for ever, so that none takes the undoing for a failure and reports it.
+  /// Undoes everything, newest first. Call it just before the program ends, and not from a signal handler. Any thread
+  /// that makes or drops a Cleanup afterwards blocks, so that it does not report its killed child as a failure.
   static void run_all();
 
  private:

@@ -1,5 +1,15 @@
 #pragma once
 
+// This folder holds the plumbing that all the others share, and knows nothing of git or of flaws. Every failure is
+// thrown as an Error, which only the front ends print. file.h reads and writes files, bytes.h makes the binary records
+// that go into them, cache.h keeps values within a budget of memory, parallel.h has the only loops that use threads,
+// and cleanup.h ends child processes and removes temporary files when a signal stops the program.
+//
+//   ByteWriter record;
+//   record.text("name");
+//   write_file(path, compress(record.bytes()));  // The file appears whole or not at all.
+//   ByteReader(decompress(read_file(path))).text();  // Throws DamagedData if it was cut short since.
+
 #include <stdexcept>
 #include <string>
 #include <utility>

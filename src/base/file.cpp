@@ -7,6 +7,7 @@
 #include <array>
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <memory>
 #include <system_error>
 
@@ -34,6 +35,23 @@ std::string read_file(const std::filesystem::path& path) {
   return bytes;
 }
 
+std::string read_text(const std::filesystem::path& path) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  std::string text = read_file(path);
+  if (text.find('\0') < 8000) throw Error(path.string() + " is not UTF-8 text", "save it as UTF-8");
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  return text;
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t written = write(descriptor, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) return false;
+    if (written > 0) bytes.remove_prefix(written);
+  }
+  return true;
+}
+
 AtomicFile::AtomicFile(std::filesystem::path path)
     : path_(std::move(path)), staging_(fmt::format("{}.{}.part", path_.string(), getpid())) {
   descriptor_ = open(std::filesystem::absolute(path_).parent_path().c_str(), O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
@@ -50,11 +68,7 @@ AtomicFile::~AtomicFile() {
 }
 
 void AtomicFile::write(std::string_view bytes) {
-  while (!bytes.empty()) {
-    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
-    if (written < 0 && errno != EINTR) fail();
-    if (written > 0) bytes.remove_prefix(written);
-  }
+  if (!write_all(descriptor_, bytes)) fail();
 }
 
 void AtomicFile::commit() {
@@ -74,6 +88,21 @@ void write_file(const std::filesystem::path& path, std::string_view bytes) {
   AtomicFile file(path);
   file.write(bytes);
   file.commit();
+}
+
+TemporaryFolder::TemporaryFolder()
+    : cleanup_([this] { remove(); },
+               [this] {
+                 std::string name = absolute(std::filesystem::temp_directory_path()) / "tracevic-XXXXXX";
+                 if (mkdtemp(name.data()) == nullptr)
+                   throw Error(fmt::format("cannot make {}: {}", name, system_reason()),
+                               "set TMPDIR to another folder");
+                 path_ = name;
+               }) {}
+
+void TemporaryFolder::remove() const {
+  std::error_code ignored;
+  remove_all(path_, ignored);
 }
 
 }  // namespace tracevic::inline base

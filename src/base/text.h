@@ -20,4 +20,7 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 std::string_view trim(std::string_view text);
 std::string to_lower(std::string_view text);
 
+/// `text` as one word of a shell command, in quotation marks if it needs them.
+std::string shell_word(std::string_view text);
+
 }  // namespace tracevic::inline base

@@ -10,7 +10,6 @@
 #include "base/text.h"
 #include "dataset/notation.h"
 #include "dataset/records.h"
-#include "git/line_diff.h"
 
 namespace tracevic::dataset {
 namespace {
@@ -160,14 +159,6 @@ bool is_header(std::span<const std::string> cells) {
 
 std::string default_id(std::string_view repo, std::string_view fix) {
   return fmt::format("{}-{}", repo, is_commit_id(fix) ? to_lower(fix.substr(0, 12)) : std::string(fix));
-}
-
-std::string read_text(const std::filesystem::path& path) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-  std::string text = read_file(path);
-  if (git::is_binary(text)) throw Error(path.string() + " is not UTF-8 text", "save it as UTF-8");
-  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
-  return text;
 }
 
 std::vector<Case> read_cases(const std::filesystem::path& path) {

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "base/file.h"
 #include "dataset/records.h"
 #include "model/model.h"
 
@@ -37,7 +38,6 @@ std::vector<Case> read_cases(const std::filesystem::path& path);
 /// The id of a case that is given none.
 std::string default_id(std::string_view repo, std::string_view fix);
 
-/// The text of a file of cases or results, without a byte-order mark. Throws Error if it is not text.
-std::string read_text(const std::filesystem::path& path);
+using base::read_text;
 
 }  // namespace tracevic::dataset

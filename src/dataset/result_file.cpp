@@ -112,15 +112,11 @@ void ResultFile::finish() {
 }
 
 void ResultFile::append(std::string_view bytes) {
-  for (std::string_view rest = bytes; !rest.empty();) {
-    const ssize_t written = write(fileno(file_.get()), rest.data(), rest.size());
-    if (written < 0 && errno != EINTR) {
-      const int reason = errno;
-      std::ignore = ftruncate(fileno(file_.get()), static_cast<off_t>(size_));
-      errno = reason;
-      fail();
-    }
-    if (written > 0) rest.remove_prefix(written);
+  if (!write_all(fileno(file_.get()), bytes)) {
+    const int reason = errno;
+    std::ignore = ftruncate(fileno(file_.get()), static_cast<off_t>(size_));
+    errno = reason;
+    fail();
   }
   size_ += bytes.size();
 }

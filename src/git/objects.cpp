@@ -9,12 +9,22 @@
 
 #include "base/bytes.h"
 #include "base/text.h"
+#include "git/path.h"
 
 namespace tracevic::git {
 namespace {
 
 constexpr int64_t kLastSecondOfYear9999 = 253402300799;
 constexpr size_t kLongestMessage = 256U << 10U;
+
+constexpr std::string_view kDigits = "0123456789abcdef";
+
+constexpr std::array<int8_t, 256> kDigitValues = [] {
+  std::array<int8_t, 256> values{};
+  values.fill(-1);
+  for (int8_t value = 0; value < 16; ++value) values[kDigits[value]] = values["0123456789ABCDEF"[value]] = value;
+  return values;
+}();
 
 struct Signature {
   std::string_view name, email;
@@ -36,7 +46,7 @@ Signature parse_signature(std::string_view text) {
   return signature;
 }
 
-/// The text as it is if it cannot be converted.
+/// Returns the text unchanged if it cannot be converted.
 std::string to_utf8(std::string text, const std::string& encoding) {
   iconv_t converter = iconv_open("UTF-8", encoding.c_str());
   if (reinterpret_cast<intptr_t>(converter) == -1) return text;
@@ -54,7 +64,51 @@ bool is_regular(std::string_view mode) {
   return mode.starts_with("100");
 }
 
+/// The share of the longer text that a common start and a common end cover.
+double shared_ends(std::string_view a, std::string_view b) {
+  const size_t head = std::ranges::mismatch(a, b).in1 - a.begin();
+  const size_t tail = std::mismatch(a.rbegin(), a.rend() - head, b.rbegin(), b.rend() - head).first - a.rbegin();
+  return a == b ? 1 : static_cast<double>(head + tail) / static_cast<double>(std::max(a.size(), b.size()));
+}
+
 }  // namespace
+
+std::optional<ObjectId> ObjectId::parse(std::string_view hex) {
+  if (hex.size() != 40 && hex.size() != 64) return std::nullopt;
+  std::array<char, 32> raw{};
+  for (size_t i = 0; i < hex.size(); i += 2) {
+    const int8_t high = kDigitValues[static_cast<uint8_t>(hex[i])];
+    const int8_t low = kDigitValues[static_cast<uint8_t>(hex[i + 1])];
+    if (high < 0 || low < 0) return std::nullopt;
+    raw[i / 2] = static_cast<char>(high * 16 + low);
+  }
+  return from_raw({raw.data(), hex.size() / 2});
+}
+
+ObjectId ObjectId::from_git(std::string_view hex) {
+  const std::optional<ObjectId> id = parse(hex);
+  if (!id) throw DamagedData("git gave a malformed object id", "run `git fsck` in the repository");
+  return *id;
+}
+
+ObjectId ObjectId::from_raw(std::string_view raw) {
+  ObjectId id;
+  if (raw.find_first_not_of('\0') == std::string_view::npos) return id;
+  if (raw.size() != 20 && raw.size() != 32) throw DamagedData("an object id has the wrong length");
+  raw.copy(id.bytes_.data(), raw.size());
+  id.size_ = raw.size();
+  return id;
+}
+
+std::string ObjectId::hex() const {
+  std::string text;
+  text.reserve(2 * size_);
+  for (const char byte : raw()) {
+    text += kDigits[static_cast<uint8_t>(byte) / 16];
+    text += kDigits[static_cast<uint8_t>(byte) % 16];
+  }
+  return text;
+}
 
 int64_t leading_number(std::string_view text) {
   int64_t number = 0;
@@ -73,7 +127,7 @@ std::string Commit::subject() const {
     if (line.empty()) break;
     joined.append(joined.empty() ? "" : " ").append(line);
   }
-  return encoding.empty() ? joined : to_utf8(joined, encoding);
+  return joined;
 }
 
 std::string Commit::date() const {
@@ -87,6 +141,7 @@ std::string Commit::date() const {
 
 Commit parse_commit(const ObjectId& id, std::string_view stored) {
   Commit commit{.id = id};
+  std::string encoding;
   for (std::string_view line; !(line = take_until(stored, '\n')).empty();) {
     const std::string_view key = take_until(line, ' ');
     if (key == "tree") {
@@ -100,12 +155,16 @@ Commit parse_commit(const ObjectId& id, std::string_view stored) {
       commit.author_time = author.time;
       commit.author_zone = author.zone;
     } else if (key == "encoding") {
-      commit.encoding = line;
+      encoding = line;
     } else if (key == "committer") {
       commit.commit_time = parse_signature(line).time;
     }
   }
   commit.message = stored.substr(0, kLongestMessage);
+  if (!encoding.empty()) {
+    for (std::string* text : {&commit.author_name, &commit.author_email, &commit.message})
+      *text = to_utf8(std::move(*text), encoding);
+  }
   return commit;
 }
 
@@ -135,6 +194,11 @@ Change parse_change(std::string_view status, std::string_view path) {
   const ObjectId after = ObjectId::from_git(take_until(status, ' '));
   return {std::string(path), is_regular(mode_before) ? before : ObjectId(), is_regular(mode_after) ? after : ObjectId(),
           mode_after == "100755"};
+}
+
+double path_affinity(std::string_view a, std::string_view b) {
+  return 2 * shared_ends(stem_of(a), stem_of(b)) + shared_ends(folder_of(a), folder_of(b)) +
+         (extension_of(a) == extension_of(b) ? 1 : 0);
 }
 
 }  // namespace tracevic::git

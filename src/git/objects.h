@@ -12,7 +12,7 @@
 
 namespace tracevic::git {
 
-/// Texts are the stored bytes, which need not be UTF-8.
+/// Texts are converted to UTF-8 if the commit declares its encoding. Otherwise they are the stored bytes.
 struct Commit {
   ObjectId id;
   ObjectId tree;
@@ -22,10 +22,9 @@ struct Commit {
   int64_t author_time = 0;
   int author_zone = 0;  // Minutes east of UTC.
   int64_t commit_time = 0;
-  std::string message;   // Its first 256 KiB.
-  std::string encoding;  // Of the message, if the commit declares one.
+  std::string message;  // Its first 256 KiB.
 
-  /// The first paragraph on one line, converted from a declared encoding, as git's %s.
+  /// The first paragraph on one line, as git's %s.
   std::string subject() const;
   /// The author date in ISO 8601, as git's %aI.
   std::string date() const;
@@ -67,7 +66,7 @@ Change parse_change(std::string_view status, std::string_view path);
 
 /// The decimal number that `text` starts with, or 0.
 int64_t leading_number(std::string_view text);
-/// Seconds since 1970, held to dates that can be written.
+/// Seconds since 1970, limited to the years 1970 to 9999.
 int64_t commit_time_in(std::string_view text);
 
 }  // namespace tracevic::git

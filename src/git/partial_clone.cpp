@@ -6,7 +6,6 @@
 
 #include "base/error.h"
 #include "base/text.h"
-#include "git/process.h"
 
 namespace tracevic::git {
 namespace {
@@ -23,11 +22,16 @@ std::string lines_of(std::span<const ObjectId> ids) {
 }  // namespace
 
 PartialClone::PartialClone(const Layout& layout) : layout_(layout) {
-  if (layout.tree_filter.empty()) return;
+  fetch_trees("--all");
+}
+
+void PartialClone::fetch_trees(const std::string& revision) {
+  if (layout_.tree_filter.empty()) return;
   // A tree is fetched with all the trees under it, so a clone made with none need only have its top ones checked.
-  const char* filter = layout.tree_filter == "tree:0" ? "--filter=tree:1" : "--filter=blob:none";
-  GitProcess rev_list(
-      layout.command({"rev-list", "--all", "--objects", "--no-object-names", "--missing=print", filter}), "");
+  const char* filter = layout_.tree_filter == "tree:0" ? "--filter=tree:1" : "--filter=blob:none";
+  std::vector<std::string> arguments{"rev-list", "--objects", "--no-object-names", "--missing=print", filter, revision};
+  if (revision != "--all") arguments.insert(arguments.end(), {"--not", "--all"});
+  GitProcess rev_list(layout_.command(arguments), "");
   std::vector<ObjectId> trees;
   while (!rev_list.finished()) {
     if (const std::string_view line = rev_list.read_until('\n'); line.starts_with('?'))
@@ -67,14 +71,13 @@ void PartialClone::fetch(std::span<const ObjectId> needed, std::span<const Objec
 }
 
 void PartialClone::download(std::vector<ObjectId> ids) {
+  const GuardedGit git(layout_);
   std::string failures;
   for (const std::string& remote : layout_.promisors) {
     try {
-      GitProcess(layout_.command({"-c", "fetch.negotiationAlgorithm=noop", "fetch", "--quiet", "--no-tags",
-                                  "--no-prune", "--no-write-fetch-head", "--recurse-submodules=no",
-                                  "--filter=blob:none", "--stdin", "--", remote}),
-                 lines_of(ids))
-          .read_all();
+      git.run({"-c", "fetch.negotiationAlgorithm=noop", "fetch", "--quiet", "--no-tags", "--no-prune",
+               "--no-write-fetch-head", "--recurse-submodules=no", "--filter=blob:none", "--stdin", "--", remote},
+              lines_of(ids));
       const std::lock_guard lock(mutex_);
       present_.insert(ids.begin(), ids.end());
       return;
@@ -85,7 +88,10 @@ void PartialClone::download(std::vector<ObjectId> ids) {
     if (ids.empty()) return;
   }
   throw Error("this partial clone lacks objects that cannot be fetched from " + failures,
-              "try again when the remote can be reached, or use a clone made without --filter");
+              fmt::format("try again when the remote can be reached. No program that the clone's own settings name is "
+                          "run: if the fetch needs one that you trust, run `git --git-dir={} fetch --refetch "
+                          "--no-filter {}` yourself",
+                          shell_word(layout_.git_dir.string()), shell_word(layout_.promisors.front())));
 }
 
 }  // namespace tracevic::git

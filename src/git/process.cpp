@@ -15,6 +15,7 @@
 #include <system_error>
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/text.h"
 
 namespace tracevic::git {
@@ -40,6 +41,18 @@ void terminate(pid_t pid) {
   kill(pid, SIGCONT);  // A stopped process would not die.
 }
 
+std::vector<char*> environment_of(const Command& command) {
+  std::vector<char*> variables;
+  for (char** inherited = environ; *inherited != nullptr; ++inherited) variables.push_back(*inherited);
+  const auto name_of = [](std::string_view variable) { return take_until(variable, '='); };
+  for (const std::string& change : command.environment) {
+    std::erase_if(variables, [&](const char* variable) { return name_of(variable) == name_of(change); });
+    if (name_of(change) != change) variables.push_back(const_cast<char*>(change.c_str()));
+  }
+  variables.push_back(nullptr);
+  return variables;
+}
+
 /// The line of git's standard error that says why it stopped.
 std::string_view cause_in(std::string_view errors) {
   std::string_view cause;
@@ -62,28 +75,24 @@ void GitProcess::Descriptor::adopt(int number) {
   number_ = number;
 }
 
-GitProcess::GitProcess(const std::vector<std::string>& arguments) {
+GitProcess::GitProcess(const Command& command) {
   // A socket, because a write to it can fail without raising SIGPIPE in the program that uses this library.
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0) cannot_start(errno);
   Descriptor theirs;
   theirs.adopt(ends[0]);
   input_.adopt(ends[1]);
-  start(arguments, theirs.get());
+  start(command, theirs.get());
 }
 
-GitProcess::GitProcess(const std::vector<std::string>& arguments, std::string_view input) {
+GitProcess::GitProcess(const Command& command, std::string_view input) {
   Descriptor theirs;
   theirs.adopt(memfd_create("git-input", MFD_CLOEXEC));
-  for (size_t done = 0; done < input.size();) {
-    const ssize_t written = pwrite(theirs.get(), input.data() + done, input.size() - done, static_cast<off_t>(done));
-    if (written < 0) cannot_start(errno);
-    done += written;
-  }
-  start(arguments, theirs.get());
+  if (!write_all(theirs.get(), input) || lseek(theirs.get(), 0, SEEK_SET) != 0) cannot_start(errno);
+  start(command, theirs.get());
 }
 
-void GitProcess::start(const std::vector<std::string>& arguments, int input) {
+void GitProcess::start(const Command& command, int input) {
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) cannot_start(errno);
   Descriptor theirs;
@@ -94,8 +103,9 @@ void GitProcess::start(const std::vector<std::string>& arguments, int input) {
   buffer_.resize(kBufferSize);
 
   std::vector<char*> words{const_cast<char*>("git")};
-  for (const std::string& argument : arguments) words.push_back(const_cast<char*>(argument.c_str()));
+  for (const std::string& argument : command.arguments) words.push_back(const_cast<char*>(argument.c_str()));
   words.push_back(nullptr);
+  const std::vector<char*> variables = environment_of(command);
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
@@ -118,7 +128,7 @@ void GitProcess::start(const std::vector<std::string>& arguments, int input) {
         terminate(pid_);
         wait_for(pid_);
       },
-      [&] { failure = posix_spawnp(&pid_, "git", &actions, &attributes, words.data(), environ); });
+      [&] { failure = posix_spawnp(&pid_, "git", &actions, &attributes, words.data(), variables.data()); });
   posix_spawnattr_destroy(&attributes);
   posix_spawn_file_actions_destroy(&actions);
   if (failure != 0) cannot_start(failure);
@@ -213,15 +223,20 @@ int GitProcess::wait() {
   return status_;
 }
 
+std::string GitProcess::errors() const {
+  std::string text(kBufferSize, '\0');
+  text.resize(std::max<ssize_t>(0, pread(errors_.get(), text.data(), text.size(), 0)));
+  return text;
+}
+
 void GitProcess::fail() {
   const int status = wait();
   if (WIFSIGNALED(status)) {
     throw Error(fmt::format("git was killed by signal {}", WTERMSIG(status)),
                 WTERMSIG(status) == SIGKILL ? "if memory ran out, use fewer --jobs" : "");
   }
-  std::string errors(kBufferSize, '\0');
-  errors.resize(std::max<ssize_t>(0, pread(errors_.get(), errors.data(), errors.size(), 0)));
-  const std::string_view cause = cause_in(errors);
+  const std::string report = errors();
+  const std::string_view cause = cause_in(report);
   throw Error(cause.empty() ? fmt::format("git stopped with status {}", WEXITSTATUS(status))
                             : fmt::format("git: {}", cause));
 }

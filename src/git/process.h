@@ -2,10 +2,10 @@
 
 #include <sys/types.h>
 
+#include <initializer_list>
 #include <memory>
 #include <mutex>
 #include <optional>
-#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,14 +14,23 @@
 
 namespace tracevic::git {
 
+/// What to start git with.
+struct Command {
+  Command(std::initializer_list<std::string> words) : arguments(words) {}
+  Command(std::vector<std::string> words) : arguments(std::move(words)) {}
+
+  std::vector<std::string> arguments;
+  std::vector<std::string> environment;  // Changes to this program's, in order: "NAME=value" sets, "NAME" removes.
+};
+
 /// A running `git`, started without a shell. Whatever goes wrong with it is thrown as an Error that quotes git.
 /// It is ended with this object or by its Cleanup; if this program is killed outright, its closed pipes end it.
 class GitProcess {
  public:
-  /// A process to converse with through `write` and the reading calls.
-  explicit GitProcess(const std::vector<std::string>& arguments);
+  /// A process that takes requests through `write` for as long as it lives.
+  explicit GitProcess(const Command& command);
   /// A process whose whole standard input is known.
-  GitProcess(const std::vector<std::string>& arguments, std::string_view input);
+  GitProcess(const Command& command, std::string_view input);
   GitProcess(const GitProcess&) = delete;
   GitProcess& operator=(const GitProcess&) = delete;
   ~GitProcess() { stop(); }
@@ -39,6 +48,8 @@ class GitProcess {
   bool finished();
   /// All the output of a process that succeeds.
   std::string read_all();
+  /// What it has written to its standard error.
+  std::string errors() const;
   /// Ends it, whatever it is doing.
   void stop();
   bool is_running() const { return pid_ > 0; }
@@ -59,7 +70,7 @@ class GitProcess {
     int number_ = -1;
   };
 
-  void start(const std::vector<std::string>& arguments, int input);
+  void start(const Command& command, int input);
   size_t receive(char* into, size_t size);
   bool fill();
   int wait();
@@ -76,12 +87,12 @@ class GitProcess {
 /// Long-lived copies of one git command, one for each thread that needs it at the moment.
 class ProcessPool {
  public:
-  explicit ProcessPool(std::vector<std::string> arguments) : arguments_(std::move(arguments)) {}
+  explicit ProcessPool(Command command) : command_(std::move(command)) {}
 
   /// Starts a process ahead of its use.
   void prepare() {
     const std::lock_guard lock(mutex_);
-    idle_.push_back(std::make_unique<GitProcess>(arguments_));
+    idle_.push_back(std::make_unique<GitProcess>(command_));
   }
 
   /// Sends `request(i)` and calls `reply(i, process)` for each i below `count`, with many requests in flight.
@@ -108,14 +119,14 @@ class ProcessPool {
     std::unique_lock lock(mutex_);
     if (idle_.empty()) {
       lock.unlock();
-      return std::make_unique<GitProcess>(arguments_);
+      return std::make_unique<GitProcess>(command_);
     }
     std::unique_ptr<GitProcess> process = std::move(idle_.back());
     idle_.pop_back();
     return process;
   }
 
-  std::vector<std::string> arguments_;
+  Command command_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<GitProcess>> idle_;
 };

@@ -6,6 +6,8 @@
 
 #include "base/error.h"
 #include "base/text.h"
+#include "git/layout.h"
+#include "git/partial_clone.h"
 #include "git/path.h"
 
 namespace tracevic::git {
@@ -60,11 +62,29 @@ std::vector<Change> read_changes_reply(GitProcess& diff_tree) {
 }
 
 Repository::Repository(const std::filesystem::path& path)
-    : layout_(Layout::discover(path)),
+    : layout_(std::make_unique<Layout>(Layout::discover(path))),
       cat_file_(command({"cat-file", "--batch"})),
       diff_tree_(command(diff_tree_arguments())) {
-  if (!layout_.promisors.empty()) partial_.emplace(layout_);
+  if (!layout_->promisors.empty()) partial_ = std::make_unique<PartialClone>(*layout_);
   cat_file_.prepare();
+}
+
+Repository::~Repository() = default;
+
+bool Repository::is_cut_off(const ObjectId& commit) const {
+  return layout_->cut_off.contains(commit);
+}
+
+const std::filesystem::path& Repository::common_dir() const {
+  return layout_->common_dir;
+}
+
+uint64_t Repository::history_fingerprint() const {
+  return layout_->fingerprint;
+}
+
+Command Repository::command(std::vector<std::string> arguments) const {
+  return layout_->command(std::move(arguments));
 }
 
 std::string Repository::run(std::vector<std::string> arguments, std::string_view input) const {
@@ -73,14 +93,39 @@ std::string Repository::run(std::vector<std::string> arguments, std::string_view
 
 ObjectId Repository::resolve(std::string_view revision) {
   if (const std::optional<ObjectId> id = try_resolve(revision)) return *id;
-  throw Error(fmt::format("'{}' names no single commit in {}", revision.substr(0, 100), layout_.common_dir.string()),
+  if (const std::optional<ObjectId> named = look_up(revision)) {
+    throw Error(fmt::format("'{}' is ambiguous: it is the start of the id {}, and a tag or branch that leads to {}",
+                            revision, commit_hidden_by_ref(revision, *named)->hex(), named->hex()),
+                "give one of those ids");
+  }
+  throw Error(fmt::format("'{}' names no single commit in {}", revision.substr(0, 100), layout_->common_dir.string()),
               "check the id, give more of its digits, or `git fetch` the branch that holds it");
 }
 
 std::optional<ObjectId> Repository::try_resolve(std::string_view revision) {
+  const std::optional<ObjectId> id = look_up(revision);
+  if (!id || commit_hidden_by_ref(revision, *id)) return std::nullopt;
+  if (partial_) partial_->fetch_trees(id->hex());
+  return id;
+}
+
+/// Git silently prefers a tag or branch to a commit whose short id is spelled the same. This finds that commit.
+std::optional<ObjectId> Repository::commit_hidden_by_ref(std::string_view revision, const ObjectId& found) {
+  const std::string name = to_lower(revision.substr(0, revision.find_first_of("~^")));
+  if (name.size() < 4 || name.find_first_not_of("0123456789abcdef") != std::string::npos) return std::nullopt;
+  const ObjectId named = name.size() == revision.size() ? found : *look_up(revision.substr(0, name.size()));
+  if (named.hex().starts_with(name)) return std::nullopt;
+  const std::string objects = run({"rev-parse", "--disambiguate=" + name});
+  for (const std::string_view object : split(objects, '\n')) {
+    if (const std::optional<ObjectId> commit = look_up(object); commit && commit != named) return commit;
+  }
+  return std::nullopt;
+}
+
+std::optional<ObjectId> Repository::look_up(std::string_view revision) {
   const auto is_control = [](unsigned char letter) { return letter < ' '; };
   if (revision.empty() || revision.size() > kLongestRevision || std::ranges::any_of(revision, is_control)) return {};
-  // Git would fetch an unknown full id, and its whole history, from a partial clone's remote.
+  // Git would try to fetch an unknown full id from a partial clone's remote.
   if (const std::optional<ObjectId> id = ObjectId::parse(revision); id && !unfetched({&*id, 1}).empty()) return {};
   ObjectHeader header;
   cat_file_.converse(
@@ -127,7 +172,7 @@ std::vector<CommitPtr> Repository::commits(std::span<const ObjectId> ids) {
   read_objects(unread, kLargestObject, [&](size_t i, const BlobPtr& stored) {
     if (!stored) cannot_read("commit", unread[i]);
     Commit commit = parse_commit(unread[i], *stored);
-    if (const auto graft = layout_.grafts.find(commit.id); graft != layout_.grafts.end())
+    if (const auto graft = layout_->grafts.find(commit.id); graft != layout_->grafts.end())
       commit.parents = graft->second;
     if (is_cut_off(commit.id)) commit.parents.clear();
     found[places[i]] = commits_.insert(unread[i].hash(), std::make_shared<const Commit>(std::move(commit)));
@@ -181,7 +226,8 @@ std::vector<ObjectId> Repository::unfetched(std::span<const ObjectId> ids) {
   return partial_ ? partial_->lacking(ids) : std::vector<ObjectId>();
 }
 
-/// Files that are looked up by name, as headers are, lead to others of their kind in the same folder.
+/// The files with the same extension in the same folder. Reading one header often leads to its neighbours, so a partial
+/// clone fetches them together.
 std::vector<ObjectId> Repository::files_beside(const ObjectId& blob) {
   const std::shared_ptr<const Tree> home = homes_.find(blob.hash());
   if (!home) return {};

@@ -1,19 +1,36 @@
 #pragma once
 
+// This folder reads a git repository, and never changes it. A Repository keeps a few plumbing commands running
+// (process.h), parses their answers into values (objects.h), and caches those. layout.h finds the repository and
+// decides how git is started there, so that no program which the repository's own settings name is run. partial_clone.h
+// fetches the files that a partial clone lacks. line_diff.h compares two texts in this process, with git's own
+// algorithm.
+//
+//   Repository repository("curl");
+//   const CommitPtr fix = repository.commit(repository.resolve("HEAD"));
+//   const BlobPtr before = repository.blob(repository.file(fix->first_parent(), "lib/url.c"));
+//   const BlobPtr after = repository.blob(repository.file(fix->id, "lib/url.c"));
+//   for (const TextHunk& hunk : diff_lines(*before, *after)) show(hunk.removed, hunk.added);
+
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <string>
+#include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "base/cache.h"
 #include "git/objects.h"
-#include "git/partial_clone.h"
 #include "git/process.h"
 
 namespace tracevic::git {
+
+struct Layout;
+class PartialClone;
 
 /// A file's bytes; null if the repository lacks the object or it is larger than kLargestFile.
 using BlobPtr = std::shared_ptr<const std::string>;
@@ -29,8 +46,9 @@ struct Comparison {
 /// lacks, which are fetched when they are read. Any thread may use it.
 class Repository {
  public:
-  /// Opens the repository that holds `path`.
+  /// Opens the repository that holds `path`. With an empty path, git's variables such as GIT_DIR say where it is.
   explicit Repository(const std::filesystem::path& path);
+  ~Repository();
 
   /// The commit that a revision names. Throws if there is none, or several.
   ObjectId resolve(std::string_view revision);
@@ -39,7 +57,7 @@ class Repository {
   CommitPtr commit(const ObjectId& id);
   std::vector<CommitPtr> commits(std::span<const ObjectId> ids);
   BlobPtr blob(const ObjectId& id);
-  /// Hands over each blob in turn, keeping none.
+  /// Calls `receive` for each blob in turn. They are not cached.
   void read_blobs(std::span<const ObjectId> ids, const std::function<void(size_t, BlobPtr)>& receive);
   /// Makes a text readable as a blob for as long as this object lives, without storing it. Returns its id.
   ObjectId hold(BlobPtr text);
@@ -56,19 +74,18 @@ class Repository {
   void read_changes(std::span<const Comparison> comparisons,
                     const std::function<void(size_t, std::vector<Change>)>& receive);
 
-  /// Git's arguments for running a plumbing command here.
-  std::vector<std::string> command(std::vector<std::string> arguments) const {
-    return layout_.command(std::move(arguments));
-  }
+  /// How to start a plumbing command here. It cannot reach the network.
+  Command command(std::vector<std::string> arguments) const;
   /// The output of a plumbing command.
   std::string run(std::vector<std::string> arguments, std::string_view input = {}) const;
 
   /// Whether a shallow clone's history is cut at this commit. Such a commit is reported with no parents.
-  bool is_cut_off(const ObjectId& commit) const { return layout_.cut_off.contains(commit); }
+  bool is_cut_off(const ObjectId& commit) const;
   /// The git folder that all the repository's worktrees share.
-  const std::filesystem::path& common_dir() const { return layout_.common_dir; }
+  const std::filesystem::path& common_dir() const;
   /// Changes when the same commit ids come to mean another history: by deepening, grafts or replace refs.
-  uint64_t history_fingerprint() const { return layout_.fingerprint; }
+  uint64_t history_fingerprint() const;
+  const Layout& layout() const { return *layout_; }
 
  private:
   struct CachedBlob {
@@ -76,17 +93,18 @@ class Repository {
     size_t bytes() const { return text ? text->size() : 0; }
   };
 
-  /// An object larger than `largest` is handed over as null.
+  /// An object larger than `largest` is received as null.
   void read_objects(std::span<const ObjectId> ids, size_t largest, const std::function<void(size_t, BlobPtr)>& receive);
   std::vector<ObjectId> files_beside(const ObjectId& blob);
   std::shared_ptr<const Tree> tree(const ObjectId& id);
-
+  std::optional<ObjectId> look_up(std::string_view revision);
+  std::optional<ObjectId> commit_hidden_by_ref(std::string_view revision, const ObjectId& found);
   BlobPtr held(const ObjectId& id);
 
-  Layout layout_;
+  std::unique_ptr<const Layout> layout_;
   std::mutex held_mutex_;
   std::unordered_map<ObjectId, BlobPtr> held_;
-  std::optional<PartialClone> partial_;
+  std::unique_ptr<PartialClone> partial_;
   Cache<Tree> homes_{4U << 20U};  // In a partial clone: by blob, the folder where it was last looked up.
   ProcessPool cat_file_;
   ProcessPool diff_tree_;

@@ -7,7 +7,6 @@
 #include <array>
 
 #include "base/bytes.h"
-#include "base/compress.h"
 #include "base/hash.h"
 
 namespace tracevic::history {

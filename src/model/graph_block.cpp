@@ -4,7 +4,6 @@
 #include <unordered_map>
 
 #include "base/bytes.h"
-#include "base/compress.h"
 
 namespace tracevic::model {
 namespace {

@@ -2,7 +2,6 @@
 
 #include "base/bytes.h"
 #include "base/cache.h"
-#include "base/compress.h"
 #include "base/file.h"
 #include "base/text.h"
 

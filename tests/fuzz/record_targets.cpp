@@ -12,7 +12,7 @@ const git::ObjectId kId = git::ObjectId::from_git(kHex);
 
 void read_commit(std::string_view stored) {
   const git::Commit commit = git::parse_commit(kId, stored);
-  require(commit.subject().find('\n') == std::string::npos || !commit.encoding.empty(), "a subject is one line");
+  require(commit.subject().find('\n') == std::string::npos, "a subject is one line");
   require(commit.date().find('T') != std::string::npos, "any time can be written");
 }
 

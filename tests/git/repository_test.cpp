@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <cstdlib>
+
 #include "base/error.h"
 #include "support/scripted_repository.h"
 
@@ -36,6 +38,41 @@ TEST(Repository, RefusesWhatIsNoCommit) {
     EXPECT_THROW(repository.resolve(revision), Error) << revision;
   }
   EXPECT_THROW(Repository(TemporaryFolder().path()), Error);
+}
+
+TEST(Repository, NamesBothCommitsWhenATagIsSpelledLikeAShortId) {
+  ScriptedRepository script;
+  const ObjectId first = script.commit("First", {{"a.c", "one\n"}});
+  const ObjectId second = script.commit("Second", {{"a.c", "two\n"}});
+  script.tag(first.short_hex(), second);
+  script.tag("20240131", second);
+  Repository repository(script.path());
+  for (const std::string& revision : {first.short_hex(), first.short_hex() + "~1"}) {
+    EXPECT_THAT([&] { repository.resolve(revision); },
+                testing::ThrowsMessage<Error>(
+                    testing::AllOf(testing::HasSubstr("ambiguous"), testing::HasSubstr(first.hex()))));
+  }
+  EXPECT_EQ(repository.resolve("tags/" + first.short_hex()), second);
+  EXPECT_EQ(repository.resolve("20240131"), second);
+}
+
+TEST(Repository, APathWinsOverGitsVariables) {
+  ScriptedRepository named, other;
+  const ObjectId own = named.commit("Named", {{"a.c", "one\n"}});
+  const ObjectId inherited = other.commit("Other", {{"a.c", "two\n"}});
+  setenv("GIT_DIR", (other.path() / ".git").c_str(), 1);
+  setenv("GIT_OBJECT_DIRECTORY", (other.path() / ".git/objects").c_str(), 1);
+  EXPECT_EQ(Repository(named.path()).try_resolve("main"), own);
+  EXPECT_EQ(Repository("").try_resolve("main"), inherited);
+  unsetenv("GIT_DIR");
+  unsetenv("GIT_OBJECT_DIRECTORY");
+}
+
+TEST(Repository, DecodesNamesAndMessages) {
+  const Commit commit =
+      parse_commit({}, "author Ren\xe9 <r@example.org> 1 +0000\nencoding ISO-8859-1\n\nCaf\xe9\n\nTh\xe9\n");
+  EXPECT_EQ(commit.author_name, "René");
+  EXPECT_EQ(commit.message, "Café\n\nThé\n");
 }
 
 }  // namespace

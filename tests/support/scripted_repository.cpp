@@ -2,24 +2,12 @@
 
 #include <fmt/core.h>
 
-#include <cstdlib>
 #include <stdexcept>
 
 #include "base/text.h"
 #include "git/process.h"
 
 namespace tracevic {
-
-TemporaryFolder::TemporaryFolder() {
-  std::string pattern = std::filesystem::temp_directory_path() / "tracevic-test-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) throw std::runtime_error("cannot make a temporary folder");
-  path_ = pattern;
-}
-
-TemporaryFolder::~TemporaryFolder() {
-  std::error_code ignored;
-  std::filesystem::remove_all(path_, ignored);
-}
 
 ScriptedRepository::ScriptedRepository(const std::vector<std::string>& init_options) {
   std::vector<std::string> arguments{"init", "--quiet", "--template=", "--initial-branch=main"};

@@ -6,23 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "base/file.h"
 #include "git/object_id.h"
 
 namespace tracevic {
-
-/// A folder that is removed with this object.
-class TemporaryFolder {
- public:
-  TemporaryFolder();
-  TemporaryFolder(const TemporaryFolder&) = delete;
-  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-  ~TemporaryFolder();
-
-  const std::filesystem::path& path() const { return path_; }
-
- private:
-  std::filesystem::path path_;
-};
 
 /// Paths and their new contents; nullopt deletes the file.
 using Files = std::map<std::string, std::optional<std::string>>;

@@ -1,10 +1,8 @@
-#include "base/compress.h"
+#include "base/bytes.h"
 
 #include <zstd.h>
 
 #include <memory>
-
-#include "base/error.h"
 
 namespace tracevic::inline base {
 namespace {
