@@ -13,10 +13,8 @@
 #include "base/file.h"
 #include "base/text.h"
 #include "git/line_diff.h"
-#include "git/path.h"
-#include "git/repository.h"
-#include "lang/code_graph.h"
-#include "lang/outline.h"
+#include "history/source_file.h"
+#include "lang/c/directives.h"
 
 namespace tracevic {
 namespace {
@@ -37,18 +35,6 @@ struct Tally {
   double outline_time = 0;
 };
 
-/// Looks in each folder above the source and in its include/.
-git::BlobPtr find_header(git::Repository& repository, const git::ObjectId& commit, std::string_view source,
-                         std::string_view operand) {
-  for (std::string_view folder = git::folder_of(source);; folder = git::folder_of(folder)) {
-    for (const std::string& place : {std::string(folder), git::join_path(folder, "include")}) {
-      const git::ObjectId id = repository.file(commit, git::join_path(place, operand));
-      if (id != git::ObjectId()) return repository.blob(id);
-    }
-    if (folder.empty()) return nullptr;
-  }
-}
-
 bool touches(const git::Hunk& hunk, const lang::Definition& definition) {
   return hunk.old_start <= definition.last_line && hunk.old_end() > definition.first_line;
 }
@@ -65,18 +51,17 @@ void list_uncovered(const std::vector<git::TextHunk>& hunks, const std::vector<l
 
 void measure_file(git::Repository& repository, const git::ObjectId& parent, const git::Change& change, bool verbose,
                   Tally& tally) {
-  const lang::Language* language = lang::language_of(change.path);
-  if (language == nullptr || change.before == git::ObjectId()) return;
+  const lang::Language& language = lang::language_for(change.path);
+  if (!language.is_known() || change.before == git::ObjectId()) return;
   const git::BlobPtr before = repository.blob(change.before);
   const git::BlobPtr after =
       change.after == git::ObjectId() ? std::make_shared<std::string>() : repository.blob(change.after);
   if (!before || !after) return;
   const std::vector<git::TextHunk> hunks = git::diff_lines(*before, *after);
-  const std::vector<std::string_view> lines = split(*before, '\n');
   const std::string place = fmt::format("{}:{}", parent.hex(), change.path);
 
   double start = microseconds();
-  const std::vector<lang::Definition> definitions = lang::outline(*before);
+  const std::vector<lang::Definition> definitions = lang::outline(*before, language);
   tally.outline_time += microseconds() - start;
   tally.outline_bytes += before->size();
   if (verbose) list_uncovered(hunks, definitions, place);
@@ -87,11 +72,12 @@ void measure_file(git::Repository& repository, const git::ObjectId& parent, cons
     bool read_headers = false;
     const lang::MacroContext macros(before, [&](std::string_view operand) {
       read_headers = true;
-      return find_header(repository, parent, change.path, operand);
+      const std::string header = lang::find_header(history::tree_of(repository, parent), change.path, operand);
+      return header.empty() ? nullptr : repository.blob(repository.file(parent, header));
     });
-    const std::string_view text(lines[function.first_line].begin(), lines[function.last_line].end());
+    const std::string_view text = lang::text_of(function, *before);
     start = microseconds();
-    const lang::CodeGraph graph = lang::build_code_graph(text, *language, macros);
+    const lang::CodeGraph graph = lang::build_code_graph(text, language, macros);
     tally.graph_times.push_back(microseconds() - start);
     tally.parsed += static_cast<int>(graph.parsed);
     tally.read_headers += static_cast<int>(read_headers);

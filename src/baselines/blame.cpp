@@ -6,7 +6,6 @@
 
 #include "base/text.h"
 #include "baselines/blame_passes.h"
-#include "baselines/file_edits.h"
 #include "baselines/line_likeness.h"
 
 namespace tracevic::baselines {
@@ -55,7 +54,7 @@ class Blamer {
     std::vector<history::DeltaKey> keys;
     for (size_t i = revision; i < end; ++i) {
       for (const int parent : revisions[i].parents)
-        keys.push_back(history::delta_key(revisions[parent].blob, revisions[i].blob, revisions[i].is_merge));
+        keys.push_back(history::delta_key(revisions[parent].blob, revisions[i].blob, log.path, revisions[i].is_merge));
     }
     const std::vector<history::DeltaPtr> deltas = history_.deltas(keys);
     auto next = deltas.begin();

@@ -1,5 +1,10 @@
 #pragma once
 
+// This folder has the published variants of SZZ, to compare tracevic with. Each is a policy (szz.h) over one
+// implementation of `git blame` (blame.h). A Ranker runs any of them, or tracevic's own method, and gives a Ranking.
+//
+//   const rank::Ranking ranking = Ranker(Method::kVSzz).rank(session, history, fix, {});
+
 #include <array>
 #include <optional>
 #include <string_view>

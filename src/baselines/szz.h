@@ -1,12 +1,15 @@
 #pragma once
 
-#include <span>
-
 #include "baselines/blame.h"
-#include "baselines/szz_lines.h"
 #include "rank/ranking.h"
 
 namespace tracevic::baselines {
+
+enum class LineChoice {
+  kDeleted,
+  kDeletedCode,  // Neither blank nor only a comment.
+  kWithContext,  // Also the three lines each side of code that is only added, to a function that was there before.
+};
 
 /// A variant of SZZ: which lines it blames, how, and what it makes of the commits. docs/baselines.md has the sources.
 struct SzzPolicy {

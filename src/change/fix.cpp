@@ -9,15 +9,15 @@ namespace tracevic::change {
 namespace {
 
 int tier_of(std::string_view path) {
-  if (lang::is_test_path(path)) return 2;
-  return lang::language_of(path) != nullptr ? 0 : 1;
+  if (lang::kind_of(path) == lang::FileKind::kTest) return 2;
+  return lang::language_for(path).is_known() ? 0 : 1;
 }
 
 void add_edits(history::History& history, const Part& part, std::vector<Edit>& edits) {
   const size_t first = edits.size();
   for (const git::Change& change : part.changes->files) {
     if (change.before && change.before != change.after)
-      edits.push_back({part.base(), change.path, {change.before, change.after}});
+      edits.push_back({part.base(), change.path, history::DeltaKey(change)});
   }
   const auto own = std::span(edits).subspan(first);
   const auto is_kept = [](const Edit& edit) { return bool(edit.key.after); };
@@ -96,7 +96,7 @@ std::vector<Edit> edits_in_tier(const std::vector<Edit>& edits, int tier) {
   std::vector<Edit> chosen;
   std::ranges::copy_if(edits, std::back_inserter(chosen), [&](const Edit& edit) {
     // Tests written in a known language say more than a changelog does.
-    return tier_of(edit.path) == tier || (tier == 1 && lang::language_of(edit.path) != nullptr);
+    return tier_of(edit.path) == tier || (tier == 1 && lang::language_for(edit.path).is_known());
   });
   return chosen;
 }

@@ -48,17 +48,42 @@ bool is_trailer(std::string_view line) {
          std::ranges::count(kKeys, key) > 0;
 }
 
+/// The marks that open and close the quotation that `rest` starts with; empty if it starts with none.
+std::pair<std::string_view, std::string_view> quote_marks(std::string_view rest) {
+  for (const auto& [open, close] :
+       {std::pair("(\"", "\")"), {"('", "')"}, {"(", ")"}, {"\"", "\""}, {"'", "'"}, {"[", "]"}}) {
+    if (rest.starts_with(open) && rest.substr(0, kLongestQuotation).find(close, 2) != kNone) return {open, close};
+  }
+  return {};
+}
+
+/// The subject that is quoted after a commit id, without its marks; may be empty.
+std::string_view quoted_after(std::string_view text, size_t id_end) {
+  const std::string_view rest = text.substr(std::min(text.find_first_not_of(" \t\r\n:,", id_end), text.size()));
+  const auto [open, close] = quote_marks(rest);
+  return open.empty() ? "" : rest.substr(open.size(), rest.find(close, 2) - open.size());
+}
+
 /// Where the text that may be a subject after a commit id ends: at its closing mark, or else with the line.
 size_t end_of_reference(std::string_view text, size_t id_end) {
   const size_t next = text.find_first_not_of(" \t\n:,", id_end);
   if (next == kNone) return text.size();
-  const std::string_view rest = text.substr(next, kLongestQuotation);
-  for (const auto& [open, close] :
-       {std::pair("(\"", "\")"), {"('", "')"}, {"(", ")"}, {"\"", "\""}, {"'", "'"}, {"[", "]"}}) {
-    const size_t closed = rest.starts_with(open) ? rest.find(close, 2) : kNone;
-    if (closed != kNone) return next + closed + std::string_view(close).size();
-  }
-  return std::min(text.find('\n', id_end), text.size());
+  const std::string_view close = quote_marks(text.substr(next)).second;
+  return close.empty() ? std::min(text.find('\n', id_end), text.size()) : text.find(close, next + 2) + close.size();
+}
+
+/// Whether `gap` is what may stand before an id in a trailer: marks, "commit", "and", or a link to a commit.
+bool leads_to_id(std::string_view gap) {
+  if (gap.ends_with("/commit/") || gap.ends_with("id=")) gap = gap.substr(0, gap.rfind(' ') + 1);
+  return !gap.ends_with('#') && std::ranges::all_of(lang::names_in(gap), [](std::string_view word) {
+    return to_lower(word) == "commit" || word == "commits" || word == "and";
+  });
+}
+
+std::string on_one_line(std::string_view text) {
+  std::string joined;
+  for (const std::string_view line : split(text, '\n')) joined.append(joined.empty() ? "" : " ").append(trim(line));
+  return joined;
 }
 
 void drop_references(std::string& text) {
@@ -115,6 +140,24 @@ std::string blind(std::string_view message) {
   kept.resize(std::min(kept.size(), kLongestMessage));
   drop_references(kept);
   return kept;
+}
+
+std::vector<Trailer> trailers_in(std::string_view message) {
+  std::vector<Trailer> trailers;
+  for (const std::string_view whole : split(message, '\n')) {
+    const std::string_view line = trim(whole);
+    if (!starts_with_fixes(to_lower(line))) continue;
+    for (size_t at = 5; at < line.size();) {
+      const std::string_view id = next_id(line, at);
+      // Ids may be listed or linked, but one that follows any other word is only mentioned.
+      if (id.empty() || !leads_to_id(line.substr(at, id.data() - line.data() - at))) break;
+      const size_t id_end = id.data() + id.size() - message.data();
+      const std::string_view subject = quoted_after(message, id_end);
+      trailers.push_back({std::string(id), on_one_line(subject)});
+      at = (subject.empty() ? id.data() + id.size() : subject.data() + subject.size()) - line.data();
+    }
+  }
+  return trailers;
 }
 
 std::vector<git::ObjectId> declared_commits(git::Repository& repository, std::string_view message, Declarations which) {

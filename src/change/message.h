@@ -13,6 +13,15 @@ namespace tracevic::change {
 /// quoted phrases, which may be subjects. The ranker reads only this.
 std::string blind(std::string_view message);
 
+/// A `Fixes:` line that starts with a commit id, as in `Fixes: 54a4f0239f2e ("net: add a flag")`.
+struct Trailer {
+  std::string id;       // As written. It may name no commit here.
+  std::string subject;  // On one line; empty if none is quoted.
+
+  bool operator==(const Trailer&) const = default;
+};
+std::vector<Trailer> trailers_in(std::string_view message);
+
 enum class Declarations {
   kTrailers,  // `Fixes:` lines.
   kAll,       // Also "This reverts commit X" and prose such as "introduced in X".

@@ -12,7 +12,7 @@ std::vector<lang::Token> tokens_missing(std::span<const lang::Token> a, std::spa
 /// The weight of the tokens that both have, counting repeats.
 float shared_weight(std::span<const lang::Token> a, std::span<const lang::Token> b);
 
-/// The tokens of code that one hunk takes out for good, and those that it brings.
+/// The tokens of code that one hunk removes and does not add again, and the reverse.
 struct NetChange {
   NetChange(const history::Delta& delta, int hunk);
   float weight() const { return lang::total_weight(lost) + lang::total_weight(gained); }
@@ -20,7 +20,7 @@ struct NetChange {
   std::vector<lang::Token> lost, gained;
 };
 
-/// What a commit does to code: the tokens that its hunks gain and lose. Layout, comments and context leave no trace.
+/// What a commit does to code: the tokens that its hunks gain and lose. Layout, comments and context do not count.
 class Patch {
  public:
   void add(const history::Delta& delta);

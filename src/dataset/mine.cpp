@@ -73,7 +73,7 @@ std::vector<MinedFix> mine_fixes(history::History& history, const MineOptions& o
   std::ranges::sort(order);
 
   const auto edits_source = [&](const git::Change& change) {
-    return change.before && (options.any_language || lang::language_of(change.path) != nullptr);
+    return change.before && (options.any_language || lang::language_for(change.path).is_known());
   };
   std::vector<MinedFix> fixes;
   for (size_t first = 0; first < order.size(); first += kCommitsAtOnce) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <memory>
+#include <span>
 #include <unordered_map>
 #include <vector>
 
@@ -14,7 +15,7 @@ namespace tracevic::evidence {
 struct RoleShares {
   float last = 0;     // It made the newest real change.
   float origin = 0;   // It wrote the line, which is certainly no older.
-  float earlier = 0;  // It changed or wrote what may be a forerunner of the line.
+  float earlier = 0;  // It changed or wrote a line that this one may have replaced.
   float edited = 0;   // It changed the line after the origin.
   float carried = 0;  // It only moved or reformatted the line.
   float born = 0;     // It brought in the line's tokens, weighted by what they mean to the fix.
@@ -42,7 +43,7 @@ struct Candidate {
     int revision;
     bool in_changed_file;
 
-    const history::Revision& at() const { return file->revisions[revision]; }
+    const Revision& at() const { return file->revisions[revision]; }
     const std::string& path() const { return file->path_of(revision); }
   };
   struct ChainStep {
@@ -75,7 +76,7 @@ struct Candidate {
 
   float recency = 0;  // 1 for the commit just before the fix, 1/2 for the one before that, and 0 if it is not recent.
 
-  /// Known only for the shortlist.
+  /// Read from the commit itself, and so only for the shortlist.
   struct Details;
   std::shared_ptr<const Details> details;
 
@@ -90,7 +91,7 @@ struct Candidate {
 /// The candidates by commit, in the order first asked for.
 class CandidateTable {
  public:
-  Candidate& operator[](const history::Revision& revision) {
+  Candidate& operator[](const Revision& revision) {
     const auto [place, is_new] = places_.try_emplace(revision.commit, candidates_.size());
     if (is_new) candidates_.push_back({revision.commit, revision.time});
     return candidates_[place->second];
@@ -101,5 +102,60 @@ class CandidateTable {
   std::vector<Candidate> candidates_;
   std::unordered_map<git::ObjectId, size_t> places_;
 };
+
+/// The index of the step that brought `token` into a chain's line; -1 for an empty chain.
+int birth_of(const history::Chain& chain, Token token);
+/// The index of the last step that certainly concerns the traced line; -1 for an empty chain.
+int origin_of(const history::Chain& chain);
+
+/// 1 if the step only exchanged names, for ones that the commit put in the old ones' place throughout the file.
+double renaming_of(const Step& step);
+
+/// The tokens that the fix takes out of a deleted line, and those that it puts in.
+std::vector<Token> dropped_tokens(const TracedLine& line);
+std::vector<Token> gained_tokens(const TracedLine& line);
+
+/// Credits each commit with what it did to the traced lines.
+void add_chain_evidence(const Terms& terms, const std::vector<TracedLine>& lines, CandidateTable& candidates);
+
+/// Credits each candidate with what its changes to the opened files did to the fix's terms and to the fix's own lines,
+/// as `git log -S` would for each of them.
+void add_pickaxe_evidence(const FixedCode& fix, const Terms& terms, std::vector<Candidate>& candidates);
+
+/// Credits each commit with what it took out at and beside the traced lines, and with how far the fix undoes that.
+void add_removal_evidence(const Terms& terms, const std::vector<TracedLine>& lines, CandidateTable& candidates);
+
+/// The evidence that needs the commit's message and its list of files.
+struct Candidate::Details {
+  git::CommitPtr commit;
+  change::Wording wording;
+
+  // The whole commit.
+  int files = 0;
+  int new_files = 0;
+  int deleted_files = 0;
+  int folders = 0;
+  float fix_files = 0;  // The share of the fix's paths that it changed.
+
+  // Its changes to the opened files.
+  int added_lines = 0;
+  int removed_lines = 0;
+  int hunks = 0;
+  float novelty = 0;  // The share of its added names that the lines it removed lack.
+
+  // Words in common with the fix's message, the rare ones counting most.
+  float subject_overlap = 0;
+  float message_overlap = 0;
+  float subject_in_message = 0;  // The share of its subject that the fix's message has.
+  float rarest_shared_word = 0;
+  float message_in_code = 0;   // The share of the fix's subject that its added code has.
+  float terms_in_message = 0;  // The weight of the fix's terms that its message names.
+  float code_in_subject = 0;   // The share of its subject that the fix's changed lines and definitions' names have.
+  float code_in_code = 0;      // The share of the words of the fix's changed lines that its added code has.
+  float path_affinity = 0;     // Of the nearest file that it changed to the fix's main file, from 0 to 1.
+};
+
+/// Gives each of the shortlist its details.
+void add_details(history::History& history, const FixedCode& fix, const Terms& terms, std::span<Candidate> shortlist);
 
 }  // namespace tracevic::evidence

@@ -1,10 +1,7 @@
-#include "evidence/candidate_features.h"
-
 #include <fmt/core.h>
 
-#include "evidence/chain_evidence.h"
-#include "evidence/details.h"
-#include "evidence/step_features.h"
+#include "evidence/candidate.h"
+#include "evidence/features.h"
 
 namespace tracevic::evidence {
 namespace {
@@ -93,38 +90,30 @@ void add_steps(Table& table) {
   table.add("steps.best_line",
             [](View v) {  // The importance of the best line that it changed, against the best of all.
               for (const auto& [line, step] : v.candidate.steps) {
-                if (!history::only_carries(v.evidence.lines[line].chain.steps[step].kind))
+                if (!only_carries(v.evidence.lines[line].chain.steps[step].kind))
                   return 2 * v.evidence.lines[line].importance() / v.evidence.lines.front().importance();
               }
               return 0.0F;
             });
-  table.add("steps.carries", [](View v) {
-    return step_mean(v, [](const history::Step& step) { return history::only_carries(step.kind); });
-  });
-  table.add("steps.creates", [](View v) {
-    return step_mean(v, [](const history::Step& step) { return step.kind == history::StepKind::kCreated; });
-  });
-  table.add("steps.rewrites", [](View v) {
-    return step_mean(v, [](const history::Step& step) { return step.kind == history::StepKind::kRewritten; });
-  });
-  table.add("steps.restores", [](View v) {
-    return step_mean(v, [](const history::Step& step) { return step.kind == history::StepKind::kRestored; });
-  });
-  table.add("steps.moves", [](View v) { return step_mean(v, [](const history::Step& step) { return step.moved; }); });
+  table.add("steps.carries",
+            [](View v) { return step_mean(v, [](const Step& step) { return only_carries(step.kind); }); });
+  table.add("steps.creates",
+            [](View v) { return step_mean(v, [](const Step& step) { return step.kind == StepKind::kCreated; }); });
+  table.add("steps.rewrites",
+            [](View v) { return step_mean(v, [](const Step& step) { return step.kind == StepKind::kRewritten; }); });
+  table.add("steps.restores",
+            [](View v) { return step_mean(v, [](const Step& step) { return step.kind == StepKind::kRestored; }); });
+  table.add("steps.moves", [](View v) { return step_mean(v, [](const Step& step) { return step.moved; }); });
   table.add("steps.crosses_files",
-            [](View v) { return step_mean(v, [](const history::Step& step) { return step.from_other_file; }); });
-  table.add("steps.similarity",
-            [](View v) { return step_mean(v, [](const history::Step& step) { return step.similarity; }); });
-  table.add("steps.confidence",
-            [](View v) { return step_mean(v, [](const history::Step& step) { return step.confidence; }); });
+            [](View v) { return step_mean(v, [](const Step& step) { return step.from_other_file; }); });
+  table.add("steps.similarity", [](View v) { return step_mean(v, [](const Step& step) { return step.similarity; }); });
+  table.add("steps.confidence", [](View v) { return step_mean(v, [](const Step& step) { return step.confidence; }); });
   table.add("steps.novelty", [](View v) { return step_mean(v, novelty_of); });
   table.add("steps.renaming", [](View v) { return step_mean(v, renaming_of); });
-  table.add("steps.hunk_added", [](View v) {
-    return step_mean(v, [](const history::Step& step) { return scaled(hunk_of(step).new_count); });
-  });
-  table.add("steps.hunk_removed", [](View v) {
-    return step_mean(v, [](const history::Step& step) { return scaled(hunk_of(step).old_count); });
-  });
+  table.add("steps.hunk_added",
+            [](View v) { return step_mean(v, [](const Step& step) { return scaled(hunk_of(step).new_count); }); });
+  table.add("steps.hunk_removed",
+            [](View v) { return step_mean(v, [](const Step& step) { return scaled(hunk_of(step).old_count); }); });
   table.add("steps.key_origin", [](View v) { return stretched(key_origin_share(v)); });
   table.add("steps.key_root", [](View v) {  // The share whose chain ends with it, through any rewrites.
     return stretched(v.evidence.key_share(
@@ -165,10 +154,9 @@ void add_summaries(Table& table) {
                                  own.role(Role::kFlow).earlier) /
                                 3);
   });
-  table.add("summary.adds_feature",
-            [=, cues = change::TokenSet(change::words_of(kCandidateCues.front().second))](View v) {
-              return v.candidate.details->wording.subject.meets(cues) ? doubt(v) : 0;
-            });
+  table.add("summary.adds_feature", [=, cues = TokenSet(change::words_of(kCandidateCues.front().second))](View v) {
+    return v.candidate.details->wording.subject.meets(cues) ? doubt(v) : 0;
+  });
 }
 
 void add_commit(Table& table) {
@@ -189,15 +177,15 @@ void add_commit(Table& table) {
     return touches(v, [](Touch touch) { return touch.in_changed_file && touch.at().creates_file(); }) > 0;
   });
   table.add("commit.renames_file", [=](View v) {
-    return touches(v, [](Touch touch) { return touch.at().arrival == history::Revision::Arrival::kRenamed; }) > 0;
+    return touches(v, [](Touch touch) { return touch.at().arrival == Revision::Arrival::kRenamed; }) > 0;
   });
   table.add("commit.copies_file", [=](View v) {
-    return touches(v, [](Touch touch) { return touch.at().arrival == history::Revision::Arrival::kCopied; }) > 0;
+    return touches(v, [](Touch touch) { return touch.at().arrival == Revision::Arrival::kCopied; }) > 0;
   });
   table.add("commit.before_copy", [](View v) {  // It changed the file that a changed file was later copied from.
     const Candidate::Touch& touch = v.candidate.touches.front();
-    return std::ranges::count(std::span(touch.file->revisions).first(touch.revision),
-                              history::Revision::Arrival::kCopied, &history::Revision::arrival) > 0;
+    return std::ranges::count(std::span(touch.file->revisions).first(touch.revision), Revision::Arrival::kCopied,
+                              &Revision::arrival) > 0;
   });
   table.add("commit.is_root", [](View v) { return v.candidate.details->commit->parents.empty(); });
   table.add("commit.same_author", [](View v) {
@@ -231,12 +219,12 @@ void add_commit(Table& table) {
   for (const auto& [name, share] : shares)
     table.add(name, [share = share](View v) { return stretched(*v.candidate.details.*share); });
   table.add("words.same_topic", [](View v) {
-    const change::TokenSet& topic = v.candidate.details->wording.topic;
+    const TokenSet& topic = v.candidate.details->wording.topic;
     return topic.size() > 0 && std::ranges::equal(topic, v.evidence.fix.wording.topic);
   });
   table.add("words.length", [](View v) { return scaled(v.candidate.details->wording.words.size()); });
   for (const auto& [name, words] : kCandidateCues) {
-    table.add(fmt::format("words.says_{}", name), [cues = change::TokenSet(change::words_of(words))](View v) {
+    table.add(fmt::format("words.says_{}", name), [cues = TokenSet(change::words_of(words))](View v) {
       return v.candidate.details->wording.subject.meets(cues);
     });
   }

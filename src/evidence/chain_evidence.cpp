@@ -1,24 +1,25 @@
-#include "evidence/chain_evidence.h"
-
 #include <algorithm>
 #include <map>
 #include <set>
+
+#include "change/patch.h"
+#include "evidence/candidate.h"
 
 namespace tracevic::evidence {
 namespace {
 
 constexpr int kStatementReach = 2;
 
-size_t count_in(const history::Side& side, lang::Token token) {
+size_t count_in(const Side& side, Token token) {
   return std::ranges::count(side.lines.tokens(0, side.lines.size()), token);
 }
 
-/// Whether a step put a token into its line that did not just slide over from the rest of the statement.
-bool brings(const history::Step& step, lang::Token token) {
-  if (history::only_carries(step.kind) ||
+/// Whether a step put a token into its line that did not just move there from another line of the statement.
+bool brings(const Step& step, Token token) {
+  if (only_carries(step.kind) ||
       std::ranges::count(step.before.tokens(), token) >= std::ranges::count(step.after.tokens(), token))
     return false;
-  if (step.before.lines == nullptr || lang::class_of(token) == lang::TokenClass::kSyntax) return true;
+  if (step.before.lines == nullptr || lang::class_of(token) == TokenClass::kSyntax) return true;
   const auto count_around = [&](const history::LineText& line) {
     return std::ranges::count(line.lines->tokens(std::max(0, line.index - kStatementReach),
                                                  std::min(line.lines->size(), line.index + kStatementReach + 1)),
@@ -29,20 +30,19 @@ bool brings(const history::Step& step, lang::Token token) {
 
 void add_roles(const Terms& terms, const TracedLine& line, const std::array<float, kRoles>& shares,
                CandidateTable& candidates) {
-  const std::vector<history::Step>& steps = line.chain.steps;
+  const std::vector<Step>& steps = line.chain.steps;
   std::vector<float> born(steps.size());
   float total = 0;
-  for (const lang::Token token : line.text().tokens()) {
+  for (const Token token : line.text().tokens()) {
     const int term = terms.find(token);
     const float weight = lang::token_weight(token) * (term < 0 ? 0.3F : 0.3F + terms.all()[term].weight());
     born[birth_of(line.chain, token)] += weight;
     total += weight;
   }
   const int origin = origin_of(line.chain);
-  const int last =
-      static_cast<int>(std::ranges::find_if_not(steps, history::only_carries, &history::Step::kind) - steps.begin());
+  const int last = static_cast<int>(std::ranges::find_if_not(steps, only_carries, &Step::kind) - steps.begin());
   for (int i = 0; i < steps.size(); ++i) {
-    const bool carried = history::only_carries(steps[i].kind);
+    const bool carried = only_carries(steps[i].kind);
     Candidate& candidate = candidates[steps[i].place.at()];
     for (size_t role = 0; role < kRoles; ++role) {
       if (shares[role] == 0) continue;
@@ -65,25 +65,25 @@ void add_reversals(const std::vector<TracedLine>& lines, CandidateTable& candida
   for (const TracedLine& line : lines) {
     const float weight = line.role(Role::kDeleted);
     if (weight == 0 || line.chain.steps.empty()) continue;
-    const std::vector<lang::Token> dropped = dropped_tokens(line);
-    const std::vector<lang::Token> gained = gained_tokens(line);
+    const std::vector<Token> dropped = dropped_tokens(line);
+    const std::vector<Token> gained = gained_tokens(line);
     all_lines += weight;
     all_dropped += dropped.empty() ? 0 : weight;
     all_gained += gained.empty() ? 0 : weight;
-    for (const lang::Token token : dropped) {
-      const history::Step& birth = line.chain.steps[birth_of(line.chain, token)];
-      const float share = weight * lang::token_weight(token) / lang::total_weight(dropped);
+    for (const Token token : dropped) {
+      const Step& birth = line.chain.steps[birth_of(line.chain, token)];
+      const float share = weight * lang::token_weight(token) / total_weight(dropped);
       candidates[birth.place.at()].wrote_dropped += share;
       // Where the fix drops the whole line, every edit of it brought something that is dropped.
-      if (birth.kind == history::StepKind::kEdited && line.replacement.lines != nullptr && renaming_of(birth) < 1)
+      if (birth.kind == StepKind::kEdited && line.replacement.lines != nullptr && renaming_of(birth) < 1)
         candidates[birth.place.at()].edited_dropped += share;
     }
-    for (const history::Step& step : line.chain.steps) {
-      if (history::only_carries(step.kind) || gained.empty()) continue;
+    for (const Step& step : line.chain.steps) {
+      if (only_carries(step.kind) || gained.empty()) continue;
       Candidate& candidate = candidates[step.place.at()];
-      const std::vector<lang::Token> still_new =
+      const std::vector<Token> still_new =
           change::tokens_missing(gained, change::tokens_missing(step.before.tokens(), step.after.tokens()));
-      candidate.took_restored += weight * (1 - lang::total_weight(still_new) / lang::total_weight(gained));
+      candidate.took_restored += weight * (1 - total_weight(still_new) / total_weight(gained));
       if (std::ranges::equal(step.before.tokens(), line.replacement.tokens())) candidate.reverted_lines += weight;
     }
   }
@@ -106,8 +106,8 @@ void add_hunk_coverage(const std::vector<TracedLine>& lines, CandidateTable& can
   for (const auto& [hunk, weight] : weights) total += weight;
   std::set<std::pair<int, git::ObjectId>> seen;
   for (const TracedLine& line : lines) {
-    for (const history::Step& step : line.chain.steps) {
-      if (!line.is_key() || history::only_carries(step.kind) || !seen.emplace(line.hunk, step.place.at().commit).second)
+    for (const Step& step : line.chain.steps) {
+      if (!line.is_key() || only_carries(step.kind) || !seen.emplace(line.hunk, step.place.at().commit).second)
         continue;
       candidates[step.place.at()].hunks_written += weights[line.hunk] / total;
     }
@@ -116,13 +116,13 @@ void add_hunk_coverage(const std::vector<TracedLine>& lines, CandidateTable& can
 
 /// Credits the commit that first brought each term into the changed definitions.
 void add_local_births(const Terms& terms, const std::vector<TracedLine>& lines, CandidateTable& candidates) {
-  std::map<int, const history::Revision*> oldest;
+  std::map<int, const Revision*> oldest;
   for (const TracedLine& line : lines) {
     if ((line.role(Role::kFunction) == 0 && !line.is_key()) || line.chain.steps.empty()) continue;
-    for (const lang::Token token : line.text().tokens()) {
+    for (const Token token : line.text().tokens()) {
       const int term = terms.find(token);
       if (term < 0) continue;
-      const history::Revision& revision = line.chain.steps[birth_of(line.chain, token)].place.at();
+      const Revision& revision = line.chain.steps[birth_of(line.chain, token)].place.at();
       if (!oldest.contains(term) || revision.time < oldest[term]->time) oldest[term] = &revision;
     }
   }
@@ -137,25 +137,24 @@ void add_local_births(const Terms& terms, const std::vector<TracedLine>& lines, 
 
 }  // namespace
 
-int birth_of(const history::Chain& chain, lang::Token token) {
-  const auto found = std::ranges::find_if(chain.steps, [&](const history::Step& step) { return brings(step, token); });
+int birth_of(const history::Chain& chain, Token token) {
+  const auto found = std::ranges::find_if(chain.steps, [&](const Step& step) { return brings(step, token); });
   return std::min<int>(found - chain.steps.begin(), std::ssize(chain.steps) - 1);
 }
 
 int origin_of(const history::Chain& chain) {
-  const auto found = std::ranges::find(chain.steps, history::StepKind::kRewritten, &history::Step::kind);
+  const auto found = std::ranges::find(chain.steps, StepKind::kRewritten, &Step::kind);
   return std::min<int>(found - chain.steps.begin(), std::ssize(chain.steps) - 1);
 }
 
-double renaming_of(const history::Step& step) {
-  if (step.delta == nullptr || history::only_carries(step.kind) ||
-      step.before.tokens().size() != step.after.tokens().size())
+double renaming_of(const Step& step) {
+  if (step.delta == nullptr || only_carries(step.kind) || step.before.tokens().size() != step.after.tokens().size())
     return 0;
   for (size_t i = 0; i < step.after.tokens().size(); ++i) {
-    const lang::Token before = step.before.tokens()[i];
-    const lang::Token after = step.after.tokens()[i];
+    const Token before = step.before.tokens()[i];
+    const Token after = step.after.tokens()[i];
     if (before == after) continue;
-    if (lang::class_of(before) != lang::TokenClass::kName || lang::class_of(after) != lang::TokenClass::kName) return 0;
+    if (lang::class_of(before) != TokenClass::kName || lang::class_of(after) != TokenClass::kName) return 0;
     const size_t replaced = count_in(step.delta->removed(), before);
     if (replaced < 2 || 2 * count_in(step.delta->added(), before) >= replaced ||
         count_in(step.delta->added(), after) < 2)
@@ -164,14 +163,14 @@ double renaming_of(const history::Step& step) {
   return 1;
 }
 
-std::vector<lang::Token> dropped_tokens(const TracedLine& line) {
+std::vector<Token> dropped_tokens(const TracedLine& line) {
   return line.role(Role::kDeleted) > 0 ? change::tokens_missing(line.text().tokens(), line.replacement.tokens())
-                                       : std::vector<lang::Token>();
+                                       : std::vector<Token>();
 }
 
-std::vector<lang::Token> gained_tokens(const TracedLine& line) {
+std::vector<Token> gained_tokens(const TracedLine& line) {
   return line.role(Role::kDeleted) > 0 ? change::tokens_missing(line.replacement.tokens(), line.text().tokens())
-                                       : std::vector<lang::Token>();
+                                       : std::vector<Token>();
 }
 
 void add_chain_evidence(const Terms& terms, const std::vector<TracedLine>& lines, CandidateTable& candidates) {

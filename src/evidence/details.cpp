@@ -1,12 +1,10 @@
-#include "evidence/details.h"
-
 #include <bitset>
 #include <cmath>
-
 #include <unordered_map>
 #include <utility>
 
 #include "base/parallel.h"
+#include "evidence/candidate.h"
 #include "git/path.h"
 
 namespace tracevic::evidence {
@@ -41,17 +39,17 @@ void describe_changes(const Candidate& candidate, Details& details) {
   float names = 0;
   for (const Candidate::Touch& touch : candidate.touches) {
     if (touch.at().is_merge) continue;
-    const lang::Lines& lines = touch.at().delta().removed().lines;
+    const Lines& lines = touch.at().delta().removed().lines;
     details.removed_lines += lines.size();
-    for (const lang::Token token : lines.tokens(0, lines.size())) removed.set(token >> 18U);
+    for (const Token token : lines.tokens(0, lines.size())) removed.set(token >> 18U);
   }
   for (const Candidate::Touch& touch : candidate.touches) {
     if (touch.at().is_merge) continue;
-    const lang::Lines& lines = touch.at().delta().added().lines;
+    const Lines& lines = touch.at().delta().added().lines;
     details.added_lines += lines.size();
     details.hunks += static_cast<int>(touch.at().delta().hunks().size());
-    for (const lang::Token token : lines.tokens(0, lines.size())) {
-      if (lang::class_of(token) != lang::TokenClass::kName) continue;
+    for (const Token token : lines.tokens(0, lines.size())) {
+      if (lang::class_of(token) != TokenClass::kName) continue;
       ++names;
       details.novelty += removed[token >> 18U] ? 0 : 1;
     }
@@ -60,16 +58,16 @@ void describe_changes(const Candidate& candidate, Details& details) {
 }
 
 /// The words of the code that a candidate added to the changed files.
-change::TokenSet code_words(const Candidate& candidate) {
+TokenSet code_words(const Candidate& candidate) {
   std::string code;
   for (const Candidate::Touch& touch : candidate.touches) {
     code += touch.at().delta().added_text().substr(0, kMostCodeBytes - code.size());
   }
-  return change::TokenSet(change::words_of(code));
+  return TokenSet(change::words_of(code));
 }
 
 /// The words of the fix's changed lines and of the changed definitions' names.
-change::TokenSet code_words(const FixedCode& fix) {
+TokenSet code_words(const FixedCode& fix) {
   std::string code;
   for (const auto& file : fix.files) {
     if (!file->delta) continue;
@@ -80,40 +78,40 @@ change::TokenSet code_words(const FixedCode& fix) {
     code.append(file->delta->removed_text().substr(0, kMostCodeBytes))
         .append(file->delta->added_text().substr(0, kMostCodeBytes));
   }
-  return change::TokenSet(change::words_of(code));
+  return TokenSet(change::words_of(code));
 }
 
 /// The fix's words, less any run that repeats a candidate's subject: that is a quotation, however it is marked.
-change::TokenSet unquoted_words(std::string_view text, const std::vector<Details>& all) {
-  std::vector<lang::Token> words = change::words_of(text);
+TokenSet unquoted_words(std::string_view text, const std::vector<Details>& all) {
+  std::vector<Token> words = change::words_of(text);
   for (const Details& details : all) {
-    const std::vector<lang::Token>& subject = details.wording.subject_words;
+    const std::vector<Token>& subject = details.wording.subject_words;
     if (subject.size() < kShortestQuotedSubject) continue;
     for (auto found = std::ranges::search(words, subject); !found.empty();
          found = std::ranges::search(words, subject)) {
       words.erase(found.begin(), found.end());
     }
   }
-  return change::TokenSet(std::move(words));
+  return TokenSet(std::move(words));
 }
 
 /// Weighs words by how few of the candidates have them.
 class Rarity {
  public:
   /// Counts one candidate's words, of those that `wanted` has.
-  void count(const change::TokenSet& words, const change::TokenSet& wanted) {
+  void count(const TokenSet& words, const TokenSet& wanted) {
     ++texts_;
-    for (const lang::Token word : wanted) counts_[word] += words.contains(word) ? 1 : 0;
+    for (const Token word : wanted) counts_[word] += words.contains(word) ? 1 : 0;
   }
-  float operator()(lang::Token word) const {
+  float operator()(Token word) const {
     const auto found = counts_.find(word);
     return std::log((texts_ + 8) / (found == counts_.end() ? 1 : std::max(found->second, 1.0F))) / std::log(texts_ + 8);
   }
   /// The share of `own` that `other` has too.
-  float share(const change::TokenSet& own, const change::TokenSet& other) const {
+  float share(const TokenSet& own, const TokenSet& other) const {
     float shared = 0;
     float total = 1;
-    for (const lang::Token word : own) {
+    for (const Token word : own) {
       const float weight = std::pow((*this)(word), 2.0F);
       total += weight;
       shared += other.contains(word) ? weight : 0;
@@ -123,14 +121,14 @@ class Rarity {
 
  private:
   float texts_ = 0;
-  std::unordered_map<lang::Token, float> counts_;
+  std::unordered_map<Token, float> counts_;
 };
 
-void compare_words(const FixedCode& fix, const Terms& terms, const std::vector<change::TokenSet>& code,
+void compare_words(const FixedCode& fix, const Terms& terms, const std::vector<TokenSet>& code,
                    std::vector<Details>& all) {
-  const change::TokenSet subject = unquoted_words(fix.message.substr(0, fix.message.find('\n')), all);
-  const change::TokenSet words = unquoted_words(fix.message, all);
-  const change::TokenSet own_code = code_words(fix);
+  const TokenSet subject = unquoted_words(fix.message.substr(0, fix.message.find('\n')), all);
+  const TokenSet words = unquoted_words(fix.message, all);
+  const TokenSet own_code = code_words(fix);
   Rarity code_in_subjects;
   Rarity code_in_code;
   Rarity in_messages;
@@ -150,11 +148,11 @@ void compare_words(const FixedCode& fix, const Terms& terms, const std::vector<c
     details.code_in_subject = code_in_subjects.share(details.wording.subject, own_code);
     details.code_in_code = code_in_code.share(own_code, code[i]);
     details.message_in_code = in_code.share(subject, code[i]);
-    for (const lang::Token word : subject) {
+    for (const Token word : subject) {
       if (details.wording.words.contains(word))
         details.rarest_shared_word = std::max(details.rarest_shared_word, in_messages(word));
     }
-    for (const lang::Token name : details.wording.code_names) {
+    for (const Token name : details.wording.code_names) {
       if (const int term = terms.find(name); term >= 0) details.terms_in_message += terms.all()[term].weight();
     }
   }
@@ -167,7 +165,7 @@ void add_details(history::History& history, const FixedCode& fix, const Terms& t
   for (const Candidate& candidate : shortlist) ids.push_back(candidate.id);
   const std::vector<git::CommitPtr> commits = history.repository().commits(ids);
   std::vector<Details> all(commits.size());
-  std::vector<change::TokenSet> code(commits.size());
+  std::vector<TokenSet> code(commits.size());
   parallel_for(commits.size(), [&](size_t i) {
     all[i].commit = commits[i];
     all[i].wording = change::Wording(change::blind(commits[i]->message));

@@ -7,12 +7,8 @@
 
 #include "base/keep_best.h"
 #include "base/parallel.h"
-#include "evidence/chain_evidence.h"
-#include "evidence/details.h"
-#include "evidence/line_choice.h"
-#include "evidence/pickaxe.h"
-#include "evidence/related.h"
-#include "evidence/removals.h"
+#include "evidence/candidate.h"
+#include "evidence/traced_line.h"
 
 namespace tracevic::evidence {
 namespace {
@@ -21,7 +17,7 @@ namespace {
 constexpr size_t kFarFollowedLines = 24;
 
 /// A rough sum of the evidence, which only decides who is on the shortlist.
-double promise_of(const Candidate& candidate, int64_t fix_time) {
+double rough_score(const Candidate& candidate, int64_t fix_time) {
   constexpr std::array<double, kRoles> kRoleWeights{4, 3, 1, 1.5, 2, 1.5, 2, 4, 1, 0.7, 0.7, 0.5, 1, 1, 1.5, 0};
   constexpr std::array<double, kTermUseNames.size()> kTermWeights{1, 1, 0.7, 1.2, 0.4, 0.4, 0.7};
   double sum = 0;
@@ -50,12 +46,12 @@ Evidence::Evidence(history::History& history, history::SharedParses& parses, con
       tracer(history) {
   if (fix.files.empty()) return;
   history::Work& work = history.shared().work;
-  Holdings holdings;
+  TermsByFile terms_by_file;
   side_by_side([&] { work.timed(history::Stage::kHistories, [&] { open_files(0); }); },
                [&] {
                  work.timed(history::Stage::kFix, [&] {
                    lines = choose_lines(fix, terms, fix.notes);
-                   holdings = find_included(history, parses, fix, terms);
+                   terms_by_file = find_included(history, parses, fix, terms);
                    recent = read_recent_commits(history, fix);
                  });
                });
@@ -64,8 +60,8 @@ Evidence::Evidence(history::History& history, history::SharedParses& parses, con
   const size_t changed_files = fix.files.size();
   const size_t changed_lines = lines.size();
   work.timed(history::Stage::kHistories, [&] {
-    add_changed_together(tracer, terms, lines, holdings);
-    std::ranges::move(read_related_files(history, parses, fix, holdings), std::back_inserter(fix.files));
+    add_changed_together(tracer, terms, lines, terms_by_file);
+    std::ranges::move(read_related_files(history, parses, fix, terms_by_file), std::back_inserter(fix.files));
     side_by_side([&] { open_files(changed_files); },
                  [&] {
                    for (const auto& file : std::span(fix.files).subspan(changed_files))
@@ -123,10 +119,10 @@ void Evidence::trace_lines(size_t first) {
           tracer.trace({line.file->history, 0, line.line}, line.text(), {i < kFarFollowedLines, neighbour_distance});
     }
   };
-  // Tracing takes one thread. The others meanwhile cut into tokens all that the pickaxe will read.
+  // Tracing takes one thread. The others meanwhile lex the deltas, whose tokens are all counted later.
   side_by_side(trace, [files = tracer.files()] {
     parallel_for(files.size(), [&](size_t i) {
-      for (const history::Revision& revision : files[i]->revisions) {
+      for (const Revision& revision : files[i]->revisions) {
         revision.delta().added();
         revision.delta().removed();
       }
@@ -161,7 +157,8 @@ void Evidence::weigh_candidates() {
     return fix.change.has_commit(candidate.id) || (candidate.touches.front().at().is_merge && candidate.steps.empty());
   });
   add_pickaxe_evidence(fix, terms, candidates);
-  keep_best(candidates, candidates.size(), [&](const Candidate& candidate) { return promise_of(candidate, fix.time); });
+  keep_best(candidates, candidates.size(),
+            [&](const Candidate& candidate) { return rough_score(candidate, fix.time); });
 }
 
 void Evidence::note_broken_chains() {

@@ -12,9 +12,9 @@ namespace tracevic::evidence {
 namespace {
 
 /// Whether the delta changes more than comments and layout.
-bool changes_code(const history::Delta& delta) {
-  const auto code_of = [](const lang::Lines& lines) {
-    std::vector<lang::Token> tokens;
+bool changes_code(const Delta& delta) {
+  const auto code_of = [](const Lines& lines) {
+    std::vector<Token> tokens;
     for (int line = 0; line < lines.size(); ++line) {
       if (lines.is_code(line)) tokens.insert(tokens.end(), lines.tokens(line).begin(), lines.tokens(line).end());
     }
@@ -28,7 +28,7 @@ size_t add_files(history::History& history, history::SharedParses& parses, std::
                  FixedCode& fix) {
   const size_t total = edits.size();
   const auto is_named = [&](const change::Edit& edit) {
-    return fix.wording.words.meets(change::TokenSet(change::words_of(git::stem_of(edit.path))));
+    return fix.wording.words.meets(TokenSet(change::words_of(git::stem_of(edit.path))));
   };
   keep_best(edits, change::kMostComparedFiles,
             [&](const change::Edit& edit) { return (edit.key.after ? 2 : 0) + (is_named(edit) ? 1 : 0); });
@@ -37,7 +37,7 @@ size_t add_files(history::History& history, history::SharedParses& parses, std::
   for (const change::Edit& edit : edits) keys.push_back(edit.key);
   const std::vector<history::DeltaPtr> deltas = history.deltas(keys);
   for (size_t i = 0; i < edits.size(); ++i) edits[i].delta = deltas[i];
-  // Of too many files, those with most changed lines hold the heart of the fix; the rest adapt to it.
+  // Of too many files, those with most changed lines are likeliest to hold the repair; the rest adapt to it.
   keep_best(edits, FixedCode::kMostFiles, [&](const change::Edit& edit) {
     const double size = edit.delta->removed().lines.size() + edit.delta->added().lines.size();
     return (edit.key.after ? 2 : 0) + (changes_code(*edit.delta) ? 4 : 0) + size / (size + 10);
@@ -48,7 +48,7 @@ size_t add_files(history::History& history, history::SharedParses& parses, std::
     if (!text || !edit.delta->readable()) {
       fix.notes.push_back(fmt::format("{} was skipped: the repository lacks its content, or it is over {} MiB",
                                       edit.path, git::kLargestFile >> 20U));
-    } else if (!edit.delta->hunks().empty() && (lang::language_of(edit.path) != nullptr || !git::is_binary(*text))) {
+    } else if (!edit.delta->hunks().empty() && (edit.key.language->is_known() || !git::is_binary(*text))) {
       fix.files.push_back(std::make_unique<FixFile>(
           history::SourceFile(history, parses, edit.base, edit.path, edit.key.before, text), edit.delta));
     }
@@ -89,7 +89,7 @@ FixedCode read_fixed_code(history::History& history, history::SharedParses& pars
     }
   }
   for (const auto& file : fix.files) {
-    if (file->source.has_front_end()) continue;
+    if (file->source.language().is_known()) continue;
     fix.notes.push_back(
         fmt::format("{} is neither C nor C++, so it was ranked from line history alone", file->source.path()));
   }

@@ -7,18 +7,22 @@
 
 #include "change/fix.h"
 #include "change/message.h"
-#include "history/file_history.h"
+#include "history/chain.h"
 #include "history/source_file.h"
 
 namespace tracevic::evidence {
 
+using change::TokenSet;
+using history::Delta, history::only_carries, history::Revision, history::Side, history::Step, history::StepKind;
+using lang::Lines, lang::Token, lang::TokenClass, lang::total_weight;
+
 /// A file as it was just before the fix: one that the fix changes, or one related to those.
 struct FixFile {
   FixFile(history::SourceFile file, history::DeltaPtr change)
-      : source(std::move(file)), lines(source.text()), delta(std::move(change)) {}
+      : source(std::move(file)), lines(Lines::as_excerpt(source.text(), source.language())), delta(std::move(change)) {}
 
   history::SourceFile source;
-  lang::Lines lines;
+  Lines lines;
   history::DeltaPtr delta;  // Null for a related file.
   const history::FileHistory* history = nullptr;
 };
@@ -28,7 +32,7 @@ struct FixedCode {
   static constexpr size_t kMostFiles = 12;
 
   change::Fix change;
-  std::string message;  // Blinded.
+  std::string message;  // As change::blind leaves it.
   change::Wording wording;
   int64_t time = 0;                        // Of the newest parent, so that amending or picking the fix changes nothing.
   std::vector<std::string> changed_paths;  // All of them, sorted.

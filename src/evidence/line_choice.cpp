@@ -1,5 +1,3 @@
-#include "evidence/line_choice.h"
-
 #include <fmt/core.h>
 
 #include <cmath>
@@ -8,7 +6,7 @@
 
 #include "base/keep_best.h"
 #include "evidence/traced_line.h"
-#include "history/line_match.h"
+#include "history/delta.h"
 
 namespace tracevic::evidence {
 namespace {
@@ -67,8 +65,8 @@ class Chooser {
       if (traced.is_key()) keys.push_back(line);
     }
     for (const int line : keys) {
-      const lang::Definition* around = file_.source.definition_at(line);
-      if (around == nullptr || around->kind != lang::Definition::Kind::kFunction) continue;
+      const lang::Definition* around = file_.source.function_around(line);
+      if (around == nullptr) continue;
       const bool is_new = !seen.contains(around->first_line);
       if (is_new && parses_left == 0) continue;
       const history::FunctionGraph function = file_.source.function_at(line);
@@ -87,9 +85,9 @@ class Chooser {
   /// Marks uses of rare terms, callers and definitions.
   void mark_terms() {
     for (int line = 0; line < lines_.size(); ++line) {
-      for (const lang::Token token : lines_.is_code(line) ? lines_.tokens(line) : std::span<const lang::Token>()) {
+      for (const Token token : lines_.is_code(line) ? lines_.tokens(line) : std::span<const Token>()) {
         const int index = terms_.find(token);
-        if (index < 0 || lang::class_of(token) != lang::TokenClass::kName) continue;
+        if (index < 0 || lang::class_of(token) != TokenClass::kName) continue;
         const Term& term = terms_.all()[index];
         if (const auto known = marked_.find(line); known != marked_.end() && known->second.role(Role::kFunction) > 0)
           break;
@@ -113,10 +111,10 @@ class Chooser {
   }
 
   void mark_twins() {
-    const lang::Lines& added = file_.delta->added().lines;
+    const Lines& added = file_.delta->added().lines;
     std::map<uint32_t, std::vector<int>> twins;
     for (int line = 0; line < added.size(); ++line) {
-      if (added.is_code(line) && lang::total_weight(added.tokens(line)) >= 2) twins[added.hash(line)];
+      if (added.is_code(line) && total_weight(added.tokens(line)) >= 2) twins[added.hash(line)];
     }
     for (int line = 0; line < lines_.size() && !twins.empty(); ++line) {
       if (const auto found = twins.find(lines_.hash(line)); found != twins.end()) found->second.push_back(line);
@@ -147,7 +145,7 @@ class Chooser {
   TracedLine& mark(int line, Role role, float weight) {
     TracedLine& traced = marked_.try_emplace(line, TracedLine{&file_, line}).first->second;
     float& strength = traced.roles[static_cast<size_t>(role)];
-    strength = std::max(strength, weight * std::clamp(lang::total_weight(lines_.tokens(line)) / 2.5F, 0.2F, 1.0F));
+    strength = std::max(strength, weight * std::clamp(total_weight(lines_.tokens(line)) / 2.5F, 0.2F, 1.0F));
     return traced;
   }
 
@@ -162,9 +160,9 @@ class Chooser {
 
   /// Changes to comments, layout and includes accompany a fix and are seldom its point.
   float hunk_weight(size_t hunk) const {
-    for (const history::Side* side : {&file_.delta->removed(), &file_.delta->added()}) {
+    for (const Side* side : {&file_.delta->removed(), &file_.delta->added()}) {
       for (int line = side->starts[hunk]; line < side->starts[hunk + 1]; ++line) {
-        if (side->lines.is_code(line) && !side->lines.text(line).starts_with("#include")) return 1;
+        if (side->lines.is_code(line) && !side->lines.is_import(line)) return 1;
       }
     }
     return 0.15F;
@@ -172,7 +170,7 @@ class Chooser {
 
   /// Returns whether the hunk really deletes or changes a line of code.
   bool mark_deleted(int hunk, float weight) {
-    const history::Delta& delta = *file_.delta;
+    const Delta& delta = *file_.delta;
     const int count = std::min(delta.hunks()[hunk].old_count, kMostLinesInHunk);
     bool deletes_code = false;
     for (int offset = 0; offset < count; ++offset) {
@@ -191,25 +189,25 @@ class Chooser {
     return deletes_code;
   }
 
-  /// A guard protects the next use of its names, and a release answers the last one.
+  /// Marks the nearest uses of a change's names: an added guard protects the one below, and an added free belongs to
+  /// the one above.
   void mark_nearest_uses(size_t index, float weight) {
     const git::Hunk& hunk = file_.delta->hunks()[index];
     const lang::Definition* around = file_.source.definition_at(hunk.old_start);
     if (around == nullptr) return;
-    std::vector<lang::Token> used;
-    for (const history::Side* side : {&file_.delta->removed(), &file_.delta->added()}) {
-      std::ranges::copy_if(side->lines.tokens(side->starts[index], side->starts[index + 1]), std::back_inserter(used),
-                           [&](lang::Token token) {
-                             return lang::class_of(token) == lang::TokenClass::kName && terms_.find(token) >= 0;
-                           });
+    std::vector<Token> used;
+    for (const Side* side : {&file_.delta->removed(), &file_.delta->added()}) {
+      std::ranges::copy_if(
+          side->lines.tokens(side->starts[index], side->starts[index + 1]), std::back_inserter(used),
+          [&](Token token) { return lang::class_of(token) == TokenClass::kName && terms_.find(token) >= 0; });
     }
     for (const auto& [step, role] : {std::pair(-1, Role::kProducer), {1, Role::kConsumer}}) {
-      std::set<lang::Token> unseen(used.begin(), used.end());
+      std::set<Token> unseen(used.begin(), used.end());
       int line = step < 0 ? hunk.old_start - 1 : hunk.old_end();
       for (int left = kFunctionReach; left > 0 && line >= around->first_line && line <= around->last_line;
            --left, line += step) {
         float found = 0;
-        for (const lang::Token token : lines_.tokens(line))
+        for (const Token token : lines_.tokens(line))
           found += unseen.erase(token) > 0 ? terms_.all()[terms_.find(token)].weight() : 0;
         if (found > 0) mark(line, role, weight * std::min(found, 1.0F));
       }
@@ -247,7 +245,7 @@ class Chooser {
   }
 
   const FixFile& file_;
-  const lang::Lines& lines_;
+  const Lines& lines_;
   const Terms& terms_;
   int first_hunk_;
   std::map<int, TracedLine> marked_;

@@ -1,8 +1,8 @@
-#include "evidence/pickaxe.h"
-
 #include <bitset>
 #include <cmath>
 #include <map>
+
+#include "evidence/candidate.h"
 
 namespace tracevic::evidence {
 namespace {
@@ -19,14 +19,13 @@ using Births = std::array<std::vector<std::pair<int64_t, float>>, kTermUseNames.
 /// The distinct lines of code that one side of the fix has and the other lacks, with their shares of its weight.
 class FixLines {
  public:
-  FixLines(const FixedCode& fix, const history::Side& (history::Delta::*own)() const,
-           const history::Side& (history::Delta::*other)() const) {
+  FixLines(const FixedCode& fix, const Side& (Delta::*own)() const, const Side& (Delta::*other)() const) {
     for (const auto& file : fix.files) {
       if (!file->delta) continue;
-      const lang::Lines& lines = (*file->delta.*own)().lines;
+      const Lines& lines = (*file->delta.*own)().lines;
       for (int line = 0; line < std::min(lines.size(), kMost); ++line) {
         if (!lines.is_code(line) || (*file->delta.*other)().lines.holds(lines.hash(line))) continue;
-        if (weights_.emplace(lines.hash(line), lang::total_weight(lines.tokens(line))).second)
+        if (weights_.emplace(lines.hash(line), total_weight(lines.tokens(line))).second)
           total_ += weights_[lines.hash(line)];
         filter_.set(lines.hash(line) % filter_.size());
       }
@@ -34,7 +33,7 @@ class FixLines {
   }
 
   /// Adds `sign` to `counts` for each of these lines in `lines`.
-  void count(const lang::Lines& lines, int sign, std::map<uint32_t, int>& counts) const {
+  void count(const Lines& lines, int sign, std::map<uint32_t, int>& counts) const {
     for (int line = 0; line < lines.size(); ++line) {
       if (filter_[lines.hash(line) % filter_.size()] && weights_.contains(lines.hash(line)))
         counts[lines.hash(line)] += sign;
@@ -74,7 +73,7 @@ float credit(const Term& term, const std::vector<Use>& uses, std::vector<Candida
   const float weight = lang::token_weight(term.token) / std::sqrt(std::max(gainers, 1.0F));
   for (size_t kind = 0; kind < kTermUseNames.size(); ++kind) {
     if (!term.uses[kind]) continue;
-    if (first != nullptr && lang::class_of(term.token) == lang::TokenClass::kName)
+    if (first != nullptr && lang::class_of(term.token) == TokenClass::kName)
       births[kind].emplace_back(candidates[first->candidate].time, weight);
     for (const Use& use : uses) {
       TermShares& shares = candidates[use.candidate].terms[kind];
@@ -94,17 +93,17 @@ float credit(const Term& term, const std::vector<Use>& uses, std::vector<Candida
 }  // namespace
 
 void add_pickaxe_evidence(const FixedCode& fix, const Terms& terms, std::vector<Candidate>& candidates) {
-  const FixLines added(fix, &history::Delta::added, &history::Delta::removed);
-  const FixLines removed(fix, &history::Delta::removed, &history::Delta::added);
+  const FixLines added(fix, &Delta::added, &Delta::removed);
+  const FixLines removed(fix, &Delta::removed, &Delta::added);
   std::vector<std::vector<Use>> uses(terms.all().size());
   for (size_t index = 0; index < candidates.size(); ++index) {
     Candidate& candidate = candidates[index];
     std::map<uint32_t, int> added_counts;
     std::map<uint32_t, int> removed_counts;
-    const auto count = [&](const lang::Lines& lines, int sign) {
+    const auto count = [&](const Lines& lines, int sign) {
       added.count(lines, sign, added_counts);
       removed.count(lines, sign, removed_counts);
-      for (const lang::Token token : lines.tokens(0, lines.size())) {
+      for (const Token token : lines.tokens(0, lines.size())) {
         const int term = terms.find(token);
         if (term < 0) continue;
         if (uses[term].empty() || uses[term].back().candidate != index) uses[term].push_back({index, 0});
@@ -115,7 +114,7 @@ void add_pickaxe_evidence(const FixedCode& fix, const Terms& terms, std::vector<
       if (touch.at().is_merge) continue;
       count(touch.at().delta().added().lines, 1);
       count(touch.at().delta().removed().lines, -1);
-      if (touch.at().arrival == history::Revision::Arrival::kInPlace) continue;
+      if (touch.at().arrival == Revision::Arrival::kInPlace) continue;
       // What a split or a copy leaves behind in the old file is not removed.
       for (std::vector<Use>& list : uses) {
         if (!list.empty() && list.back().candidate == index) list.back().gain = std::max(0, list.back().gain);

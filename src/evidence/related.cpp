@@ -1,8 +1,7 @@
-#include "evidence/related.h"
-
 #include <set>
 
 #include "base/keep_best.h"
+#include "evidence/evidence.h"
 #include "git/path.h"
 
 namespace tracevic::evidence {
@@ -47,43 +46,44 @@ std::vector<git::CommitPtr> walk_back(git::Repository& repository, const git::Ob
 
 }  // namespace
 
-Holdings find_included(history::History& history, history::SharedParses& parses, const FixedCode& fix,
-                       const Terms& terms) {
-  Holdings holdings;
+TermsByFile find_included(history::History& history, history::SharedParses& parses, const FixedCode& fix,
+                          const Terms& terms) {
+  TermsByFile terms_by_file;
   git::Repository& repository = history.repository();
   std::set<std::string> searched;
   for (const auto& file : fix.files) {
-    for (const std::string& operand :
-         file->source.has_front_end() ? lang::included_paths(file->source.text()) : std::vector<std::string>()) {
-      if (searched.size() == kMostSearchedHeaders) return holdings;
-      const std::string header = history::find_header(repository, file->source.commit(), file->source.path(), operand);
-      if (header.empty() || !searched.insert(header).second) continue;
-      for (const auto outline = parses.outline_of(repository, repository.file(file->source.commit(), header));
+    const history::SourceFile& source = file->source;
+    for (const std::string& header :
+         lang::imported_files(source.path(), source.text(), history::tree_of(repository, source.commit()))) {
+      if (searched.size() == kMostSearchedHeaders) return terms_by_file;
+      if (!searched.insert(header).second) continue;
+      for (const auto outline =
+               parses.outline_of(repository, repository.file(source.commit(), header), source.language());
            const lang::Definition& definition : outline->definitions) {
         const int term = terms.find(lang::name_token(definition.name));
         if (term < 0 || !(terms.all()[term].is_changed() || terms.all()[term].is(TermUse::kNamed))) continue;
         const bool is_prototype = definition.kind == lang::Definition::Kind::kDeclaration;
-        holdings[is_prototype ? implementation_of(repository, file->source, header) : header][term] =
+        terms_by_file[is_prototype ? implementation_of(repository, file->source, header) : header][term] =
             1.5F * terms.all()[term].weight();
       }
     }
   }
-  return holdings;
+  return terms_by_file;
 }
 
 void add_changed_together(history::Tracer& tracer, const Terms& terms, const std::vector<TracedLine>& lines,
-                          Holdings& holdings) {
-  std::set<const history::Revision*> searched;
+                          TermsByFile& terms_by_file) {
+  std::set<const Revision*> searched;
   for (const TracedLine& line : lines) {
-    for (const history::Step& step : line.chain.steps) {
+    for (const Step& step : line.chain.steps) {
       if (searched.size() == kMostSearchedSteps) return;
-      if (!line.is_key() || history::only_carries(step.kind) || !searched.insert(&step.place.at()).second) continue;
+      if (!line.is_key() || only_carries(step.kind) || !searched.insert(&step.place.at()).second) continue;
       for (const history::Tracer::Donor& donor : tracer.donors_of(step.place)) {
-        const lang::Lines& added = donor.delta->added().lines;
-        for (const lang::Token token : added.tokens(0, added.size())) {
+        const Lines& added = donor.delta->added().lines;
+        for (const Token token : added.tokens(0, added.size())) {
           const int term = terms.find(token);
-          if (term < 0 || lang::class_of(token) != lang::TokenClass::kName) continue;
-          holdings[donor.path].try_emplace(
+          if (term < 0 || lang::class_of(token) != TokenClass::kName) continue;
+          terms_by_file[donor.path].try_emplace(
               term, terms.all()[term].is(TermUse::kFunction) ? 0.5F : terms.all()[term].weight());
         }
       }
@@ -92,13 +92,14 @@ void add_changed_together(history::Tracer& tracer, const Terms& terms, const std
 }
 
 std::vector<std::unique_ptr<FixFile>> read_related_files(history::History& history, history::SharedParses& parses,
-                                                         const FixedCode& fix, const Holdings& holdings) {
+                                                         const FixedCode& fix, const TermsByFile& terms_by_file) {
   const git::ObjectId& commit = fix.files.front()->source.commit();
   std::vector<std::pair<std::string, float>> paths;
-  for (const auto& [path, held] : holdings) {
+  for (const auto& [path, held] : terms_by_file) {
     float relevance = 0;
     for (const auto& [term, weight] : held) relevance += weight;
-    if (relevance < kLeastRelevance || lang::is_test_path(path) || std::ranges::binary_search(fix.changed_paths, path))
+    if (relevance < kLeastRelevance || lang::kind_of(path) == lang::FileKind::kTest ||
+        std::ranges::binary_search(fix.changed_paths, path))
       continue;
     if (history.repository().file(commit, path)) paths.emplace_back(path, relevance);
   }
@@ -130,8 +131,7 @@ std::vector<RecentCommit> read_recent_commits(history::History& history, const F
       added.changes.push_back(
           {{change->path}, {{.commit = commit->id, .blob = change->after, .time = commit->commit_time}}});
       // Other kinds of file may be huge or binary. They count as changed, with no lines.
-      keys.push_back(lang::language_of(change->path) != nullptr ? history::DeltaKey{change->before, change->after}
-                                                                : history::DeltaKey{});
+      keys.push_back(lang::language_for(change->path).is_known() ? history::DeltaKey(*change) : history::DeltaKey());
     }
   }
   const std::vector<history::DeltaPtr> deltas = history.deltas(keys);

@@ -1,12 +1,10 @@
-#include "evidence/removals.h"
-
 #include <cmath>
 #include <map>
 #include <set>
 
 #include "change/patch.h"
-#include "evidence/chain_evidence.h"
-#include "history/line_match.h"
+#include "evidence/candidate.h"
+#include "history/delta.h"
 
 namespace tracevic::evidence {
 namespace {
@@ -16,10 +14,10 @@ constexpr int kMostComparedLines = 24;
 constexpr int kLongestEdit = 60;
 
 /// Whether the delta adds again, in another hunk, the first real line that `hunk` removes.
-bool moves_away(const history::Delta& delta, int hunk) {
-  const history::Side& removed = delta.removed();
+bool moves_away(const Delta& delta, int hunk) {
+  const Side& removed = delta.removed();
   for (int line = removed.starts[hunk]; line < removed.starts[hunk + 1]; ++line) {
-    if (removed.lines.is_code(line) && lang::total_weight(removed.lines.tokens(line)) >= 2) {
+    if (removed.lines.is_code(line) && total_weight(removed.lines.tokens(line)) >= 2) {
       const history::LineMatch match = history::match_line(removed, line, delta.added(), history::Reach::kSameDelta);
       return match.found() && !match.in_place;
     }
@@ -30,13 +28,13 @@ bool moves_away(const history::Delta& delta, int hunk) {
 /// Compares each hunk of the fix with the hunks that earlier commits made at its key lines.
 void add_undoing(const std::vector<TracedLine>& lines, CandidateTable& candidates) {
   std::map<int, change::NetChange> own;
-  std::map<std::pair<int, git::ObjectId>, std::tuple<const history::Revision*, float, float>>
+  std::map<std::pair<int, git::ObjectId>, std::tuple<const Revision*, float, float>>
       best;  // By hunk of the fix and commit.
-  std::set<std::tuple<int, const history::Delta*, int>> seen;
+  std::set<std::tuple<int, const Delta*, int>> seen;
   for (const TracedLine& line : lines) {
     if (!line.is_key()) continue;
     const change::NetChange& fix = own.try_emplace(line.hunk, *line.file->delta, line.hunk_in_file).first->second;
-    const auto compare = [&](const history::Revision& revision, const history::Delta& delta, int hunk) {
+    const auto compare = [&](const Revision& revision, const Delta& delta, int hunk) {
       const git::Hunk& lines_of = delta.hunks()[hunk];
       if (lines_of.old_count + lines_of.new_count > kLongestEdit || fix.weight() == 0 ||
           !seen.emplace(line.hunk, &delta, hunk).second)
@@ -50,10 +48,10 @@ void add_undoing(const std::vector<TracedLine>& lines, CandidateTable& candidate
           mirrored, 2 * (back + change::shared_weight(fix.lost, earlier.gained)) / (fix.weight() + earlier.weight()));
       // Any large removal holds some of the fix's tokens by chance.
       if (back > 0)
-        put_back = std::max(put_back, back / lang::total_weight(fix.gained) *
-                                          std::min(1.0F, 4 * back / lang::total_weight(earlier.lost)));
+        put_back =
+            std::max(put_back, back / total_weight(fix.gained) * std::min(1.0F, 4 * back / total_weight(earlier.lost)));
     };
-    for (const history::Step& step : line.chain.steps) {
+    for (const Step& step : line.chain.steps) {
       if (step.delta != nullptr) compare(step.place.at(), *step.delta, step.hunk);
     }
     for (const history::Neighbour& near : line.chain.neighbours) {
@@ -72,16 +70,15 @@ void add_undoing(const std::vector<TracedLine>& lines, CandidateTable& candidate
   }
 }
 
-/// Weighs the lines that a hunk removed for good against those that the fix adds.
-void add_cut(const Terms& terms, const lang::Lines& fix_added, const history::Delta& delta, int hunk, float beside,
+/// Weighs the lines that a hunk removed and did not add again against those that the fix adds.
+void add_cut(const Terms& terms, const Lines& fix_added, const Delta& delta, int hunk, float beside,
              Candidate& candidate) {
-  const history::Side& removed = delta.removed();
-  const history::Side& added = delta.added();
+  const Side& removed = delta.removed();
+  const Side& added = delta.added();
   const int end = std::min(removed.starts[hunk + 1], removed.starts[hunk] + kMostComparedLines);
-  const std::span<const lang::Token> replacement =
+  const std::span<const Token> replacement =
       added.lines.tokens(added.starts[hunk], std::min(added.starts[hunk + 1], added.starts[hunk] + kMostComparedLines));
-  const std::vector<lang::Token> lost =
-      change::tokens_missing(removed.lines.tokens(removed.starts[hunk], end), replacement);
+  const std::vector<Token> lost = change::tokens_missing(removed.lines.tokens(removed.starts[hunk], end), replacement);
   if (!replacement.empty() && delta.hunks()[hunk].new_count > delta.hunks()[hunk].old_count) {
     candidate.added_beside = std::max(candidate.added_beside, beside);
   }
@@ -91,7 +88,7 @@ void add_cut(const Terms& terms, const lang::Lines& fix_added, const history::De
     candidate.cut_beside = std::max(candidate.cut_beside, beside);
   }
   float lost_terms = 0;
-  for (const lang::Token token : change::TokenSet(lost)) {
+  for (const Token token : TokenSet(lost)) {
     const int term = terms.find(token);
     if (term >= 0 && terms.all()[term].is(TermUse::kAdded)) lost_terms += terms.all()[term].weight();
   }
@@ -101,7 +98,7 @@ void add_cut(const Terms& terms, const lang::Lines& fix_added, const history::De
   float total = 0;
   for (int line = 0; line < std::min(fix_added.size(), kMostComparedLines); ++line) {
     if (!fix_added.is_code(line)) continue;
-    const auto best_in = [&](const history::Side& side) {
+    const auto best_in = [&](const Side& side) {
       float best = 0;
       for (int other = side.starts[hunk];
            other < std::min(side.starts[hunk + 1], side.starts[hunk] + kMostComparedLines); ++other) {
@@ -111,26 +108,26 @@ void add_cut(const Terms& terms, const lang::Lines& fix_added, const history::De
       return best;
     };
     const float before = best_in(removed);
-    const float weight = lang::total_weight(fix_added.tokens(line));
+    const float weight = total_weight(fix_added.tokens(line));
     if (before >= 0.5F && before > best_in(added)) found += weight * before;
     total += weight;
   }
   if (total > 0) candidate.cut_likeness = std::max(candidate.cut_likeness, found / total);
 }
 
-/// A commit that deleted a check leaves no line to trace, but it passed next to lines that are.
+/// A commit that deleted a check leaves no line to trace, so it is found as a neighbour of the traced lines.
 void add_cuts(const Terms& terms, const std::vector<TracedLine>& lines, CandidateTable& candidates) {
-  std::set<std::pair<const history::Delta*, int>> seen;
+  std::set<std::pair<const Delta*, int>> seen;
   for (const TracedLine& line : lines) {
     if (!line.file->delta || (line.role(Role::kFunction) == 0 && !line.is_key())) continue;
-    const auto consider = [&](const history::Revision& revision, const history::Delta& delta, int hunk, int distance) {
+    const auto consider = [&](const Revision& revision, const Delta& delta, int hunk, int distance) {
       if (!seen.emplace(&delta, hunk).second) return;
       const float beside = line.is_key() ? 1 / static_cast<float>(1 + distance) : 0;
       add_cut(terms, line.file->delta->added().lines, delta, hunk, beside, candidates[revision]);
     };
     for (const history::Neighbour& near : line.chain.neighbours)
       consider(near.place.at(), near.place.at().delta(), near.hunk, near.distance);
-    for (const history::Step& step : line.chain.steps) {
+    for (const Step& step : line.chain.steps) {
       if (step.delta != nullptr) consider(step.place.at(), *step.delta, step.hunk, 1);
     }
   }

@@ -7,19 +7,17 @@
 
 #include "base/parallel.h"
 #include "base/text.h"
-#include "evidence/candidate_features.h"
-#include "evidence/fix_features.h"
-#include "evidence/step_features.h"
+#include "evidence/features.h"
 
 namespace tracevic::evidence {
 namespace {
 
 constexpr size_t kMostSubgraphs = 16;
 constexpr size_t kMostKeySubgraphs = 10;
-// Lines with the same commits tell the same story.
+// Lines whose chains have the same commits add little to one another.
 constexpr int kMostAlike = 3;
 constexpr size_t kMostStepsInSubgraph = 10;
-// Reading and parsing an old revision is the dearest part of a graph. Steps past this many get one node each.
+// Reading and parsing an old revision is the slowest part of a graph. Steps past this many get one node each.
 constexpr size_t kMostOldRevisions = 3;
 constexpr size_t kMostFunctions = 4;
 constexpr size_t kNodesInRevision = 8;
@@ -51,7 +49,7 @@ const FeatureList<NodeView>& node_features() {
     made.add("node.is_changed", [](View v) { return v.is_changed; });  // By this revision's commit, or by the fix.
     made.add("node.is_before", [](View v) { return v.is_before; });
     made.add("terms.node_relevance", [](View v) {
-      std::vector<lang::Token> names;
+      std::vector<Token> names;
       for (const std::string_view name : lang::names_in(v.text)) names.push_back(lang::name_token(name));
       return stretched(v.terms.relevance(names));
     });
@@ -72,7 +70,7 @@ std::vector<int> choose_subgraph_lines(const Evidence& evidence) {
     const TracedLine& line = evidence.lines[index];
     std::vector<git::ObjectId> commits;
     commits.reserve(line.chain.steps.size());
-    for (const history::Step& step : line.chain.steps) commits.push_back(step.place.at().commit);
+    for (const Step& step : line.chain.steps) commits.push_back(step.place.at().commit);
     int& repeats = alike[commits];
     if (commits.empty() || (line.is_key() ? repeats >= kMostAlike || keys == kMostKeySubgraphs : repeats >= 2))
       continue;
@@ -111,22 +109,21 @@ class RevisionGraphs {
     std::set<const lang::Definition*> functions;
     for (const int index : lines) {
       const TracedLine& line = evidence.lines[index];
-      const lang::Definition* around = line.file->source.definition_at(line.line);
-      if (around == nullptr || around->kind != lang::Definition::Kind::kFunction || line.role(Role::kFunction) == 0)
-        continue;
+      const lang::Definition* around = line.file->source.function_around(line.line);
+      if (around == nullptr || line.role(Role::kFunction) == 0) continue;
       if (functions.size() == kMostFunctions && !functions.contains(around)) continue;
       functions.insert(around);
       now_[&line] = line.file->source.function_at(line.line);
-      for (const history::Step& step : line.chain.steps) {
+      for (const Step& step : line.chain.steps) {
         const bool is_new = std::ranges::none_of(
             places, [&](const history::LinePlace& place) { return &place.at() == &step.place.at(); });
-        if (line.is_key() && is_new && !history::only_carries(step.kind) && places.size() < kMostOldRevisions)
+        if (line.is_key() && is_new && !only_carries(step.kind) && places.size() < kMostOldRevisions)
           places.push_back(step.place);
       }
     }
     std::vector<history::FunctionGraph> graphs(places.size());
     parallel_for(places.size(), [&](size_t i) {
-      const history::Revision& revision = places[i].at();
+      const Revision& revision = places[i].at();
       if (git::BlobPtr text = history.repository().blob(revision.blob)) {
         graphs[i] =
             history::SourceFile(history, parses, revision.commit, places[i].path(), revision.blob, std::move(text))
@@ -139,13 +136,13 @@ class RevisionGraphs {
   history::FunctionGraph before_fix(const TracedLine& line) const {
     return now_.contains(&line) ? now_.at(&line) : history::FunctionGraph();
   }
-  history::FunctionGraph after(const history::Step& step) const {
+  history::FunctionGraph after(const Step& step) const {
     return then_.contains(&step.place.at()) ? then_.at(&step.place.at()) : history::FunctionGraph();
   }
 
  private:
   std::map<const TracedLine*, history::FunctionGraph> now_;
-  std::map<const history::Revision*, history::FunctionGraph> then_;
+  std::map<const Revision*, history::FunctionGraph> then_;
 };
 
 /// Adds one revision after another to a line's subgraph.
@@ -236,12 +233,12 @@ TemporalGraph build_temporal_graph(history::History& history, history::SharedPar
     });
     size_t added = 0;
     for (int i = 0; i < line.chain.steps.size() && added < kMostStepsInSubgraph; ++i) {
-      const history::Step& step = line.chain.steps[i];
+      const Step& step = line.chain.steps[i];
       const auto number = numbers.find(step.place.at().commit);
       if (number == numbers.end()) continue;
       ++added;
       writer.add_revision(number->first, number->second, functions.after(step), step.place.line, step.after,
-                          history::only_carries(step.kind) ? history::LineText() : step.before,
+                          only_carries(step.kind) ? history::LineText() : step.before,
                           [&](int at) { return step.delta != nullptr && step.delta->place_of(at).added; });
       sample.candidates[number->second].links.push_back(
           {static_cast<int>(sample.lines.size()) - 1, link_features()({evidence, line, i})});

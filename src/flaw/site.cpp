@@ -121,7 +121,7 @@ std::vector<Edit> edits_between(const Code& before, const Code& after, const std
 }  // namespace
 
 Code::Code(std::string_view text) {
-  const lang::Lines lines(text);
+  const lang::Lines lines = lang::Lines::as_excerpt(text, lang::language_for(".c"));
   tokens.reserve(lines.tokens(0, lines.size()).size());
   for (int line = 0; line < lines.size(); ++line) {
     line_starts.push_back(static_cast<int>(tokens.size()));

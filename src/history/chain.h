@@ -9,7 +9,7 @@ namespace tracevic::history {
 
 enum class StepKind {
   kCreated,
-  kRewritten,  // It took the place of a line that it hardly resembles. The chain goes on with that line, in doubt.
+  kRewritten,  // It took the place of a line that it hardly resembles. The chain goes on with less confidence.
   kEdited,
   kReformatted,
   kMoved,

@@ -25,7 +25,8 @@ bool is_sound(const std::vector<git::Hunk>& hunks, int32_t git::Hunk::*start, in
 }  // namespace
 
 // A record is the hunks, the removed text and the added text. Every line of the texts ends in a newline.
-std::string delta_record(std::string_view before, std::string_view after, bool with_text) {
+std::string delta_record(std::string_view before, std::string_view after, const lang::Language& /*language*/,
+                         bool with_text) {
   std::vector<git::Hunk> hunks;
   std::string removed;
   std::string added;
@@ -46,7 +47,8 @@ std::string delta_record(std::string_view before, std::string_view after, bool w
 }
 
 uint64_t DeltaKey::hash() const {
-  return hash_mix(hash_mix(with_text ? 1 : 2, hash_text(before.raw())), hash_text(after.raw()));
+  const uint64_t form = 2 * static_cast<uint64_t>(language->family) + (with_text ? 1 : 2);
+  return hash_mix(hash_mix(form, hash_text(before.raw())), hash_text(after.raw()));
 }
 
 std::vector<git::ObjectId> blobs_of(std::span<const DeltaKey> keys) {
@@ -59,7 +61,7 @@ int Side::hunk_of(int index) const {
   return static_cast<int>(std::ranges::upper_bound(starts, index) - starts.begin()) - 1;
 }
 
-Delta::Delta(std::string record) : record_(std::move(record)) {
+Delta::Delta(std::string record, const lang::Language& language) : record_(std::move(record)), language_(language) {
   if (!readable()) return;
   ByteReader reader(record_);
   hunks_ = reader.array<git::Hunk>();
@@ -77,7 +79,7 @@ const Side& Delta::side(LazySide& lazy, int32_t git::Hunk::*count) const {
     starts.reserve(hunks_.size() + 1);
     starts.push_back(0);
     for (const git::Hunk& hunk : hunks_) starts.push_back(starts.back() + (lazy.text.empty() ? 0 : hunk.*count));
-    lazy.side.lines = lang::Lines(lazy.text, starts);
+    lazy.side.lines = lang::Lines({lazy.text, lazy.contexts, starts}, language_);
   });
   return lazy.side;
 }
@@ -100,11 +102,6 @@ Delta::Place Delta::place_of(int new_line) const {
 int Delta::old_line_of(int removed_index) const {
   const int hunk = removed().hunk_of(removed_index);
   return hunks_[hunk].old_start + removed_index - removed().starts[hunk];
-}
-
-int Delta::new_line_of(int added_index) const {
-  const int hunk = added().hunk_of(added_index);
-  return hunks_[hunk].new_start + added_index - added().starts[hunk];
 }
 
 void compute_deltas(git::Repository& repository, std::span<const DeltaKey> keys,
@@ -134,7 +131,9 @@ void compute_deltas(git::Repository& repository, std::span<const DeltaKey> keys,
     for (; next < keys.size() && ready_after[next] <= read; ++next) {
       Slot& before = slots.at(keys[next].before);
       Slot& after = slots.at(keys[next].after);
-      receive(next, before.text && after.text ? delta_record(*before.text, *after.text, keys[next].with_text) : "");
+      receive(next, before.text && after.text
+                        ? delta_record(*before.text, *after.text, *keys[next].language, keys[next].with_text)
+                        : "");
       if (--before.uses == 0) before.text.reset();
       if (--after.uses == 0) after.text.reset();
     }

@@ -27,7 +27,7 @@ std::vector<DeltaPtr> deltas_within_limit(History& history, std::span<const Delt
     }
     batch = std::min(kFirstBatch * batch, 1 + (kMostChangedBytes - std::min(total, kMostChangedBytes)) / largest);
   }
-  deltas.resize(keys.size(), std::make_shared<const Delta>(""));
+  deltas.resize(keys.size(), std::make_shared<const Delta>("", lang::language_for("")));
   return deltas;
 }
 
@@ -90,7 +90,7 @@ class Loader {
       for (const Revision::Parent& parent : revision.parents) {
         const git::ObjectId before =
             parent.revision == kNoRevision ? git::ObjectId() : file_.revisions[parent.revision].blob;
-        keys.push_back(delta_key(before, revision.blob, revision.is_merge));
+        keys.push_back(delta_key(before, revision.blob, file_.paths[revision.path], revision.is_merge));
       }
     }
     std::vector<DeltaPtr> deltas = deltas_within_limit(history_, keys);

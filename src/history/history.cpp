@@ -1,9 +1,11 @@
 #include "history/history.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "base/hash.h"
 #include "base/parallel.h"
+#include "history/session.h"
 
 namespace tracevic::history {
 namespace {
@@ -11,6 +13,8 @@ namespace {
 // From this many fixes on, one walk for all paths costs less than a walk for each.
 constexpr size_t kFixesWorthOneWalk = 24;
 constexpr size_t kDiffsInJob = 256;
+
+constexpr size_t kMostOpenRepositories = 10;
 
 }  // namespace
 
@@ -30,13 +34,13 @@ std::shared_ptr<Index> History::update_index() {
   const std::lock_guard lock(index_mutex_);
   index_tried_ = true;
   index_frozen_ = false;
-  return index_ = Index::update(index_path_, repository_, {}, {shared_.is_source, shared_.index_progress});
+  return index_ = Index::update(index_path_, repository_, {}, {.progress = shared_.index_progress});
 }
 
 void History::refresh_index(const git::ObjectId& also, bool afresh) {
   const CommitNumber before = index_ ? index_->graph().size() : 0;
   try {
-    index_ = Index::update(index_path_, repository_, also, {shared_.is_source, shared_.index_progress}, afresh);
+    index_ = Index::update(index_path_, repository_, also, {.progress = shared_.index_progress}, afresh);
     shared_.work.count(Counter::kIndexedCommits, index_->graph().size() - std::min(before, index_->graph().size()));
   } catch (const std::exception&) {
     index_frozen_ = true;  // As on a full disk. A fault of the repository shows again when git is asked.
@@ -148,7 +152,7 @@ std::vector<DeltaPtr> History::deltas(std::span<const DeltaKey> keys) {
     return !missing.empty();
   };
   const auto keep = [&](size_t i, std::string record) {
-    const DeltaPtr delta = std::make_shared<const Delta>(std::move(record));
+    const DeltaPtr delta = std::make_shared<const Delta>(std::move(record), *missing[i].language);
     found[places[i]] = delta->readable() ? shared_.deltas.insert(missing[i].hash(), delta) : delta;
   };
 
@@ -169,6 +173,28 @@ std::vector<DeltaPtr> History::deltas(std::span<const DeltaKey> keys) {
                    [&](size_t i, std::string record) { keep(first + i, std::move(record)); });
   });
   return found;
+}
+
+Session::Session(const std::filesystem::path& cache_dir, Progress index_progress) {
+  shared_.cache_dir = cache_dir;
+  shared_.index_progress = std::move(index_progress);
+}
+
+std::shared_ptr<History> Session::open(const std::filesystem::path& path) {
+  const std::lock_guard lock(mutex_);
+  const auto found = std::ranges::find_if(open_, [&](const auto& entry) { return entry.first == path; });
+  if (found != open_.end()) {
+    open_.splice(open_.begin(), open_, found);
+  } else {
+    open_.emplace_front(path, std::make_shared<History>(path, shared_));
+    if (open_.size() > kMostOpenRepositories) open_.pop_back();
+  }
+  return open_.front().second;
+}
+
+void Session::close(const std::filesystem::path& path) {
+  const std::lock_guard lock(mutex_);
+  open_.remove_if([&](const auto& entry) { return entry.first == path; });
 }
 
 }  // namespace tracevic::history

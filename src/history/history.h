@@ -1,14 +1,64 @@
 #pragma once
 
+// This folder answers questions about a repository's past. History gives the plain facts: the revisions of a path, the
+// files that a commit changed, and the delta between two blobs. It takes them from the index (index.h) if there is one,
+// and from git if not. file_history.h joins a path's revisions across renames, and Tracer follows one line back through
+// them, which gives its chain. Ancestry tells which tags hold a commit. A Session shares caches between fixes.
+//
+//   Session session;
+//   Tracer tracer(*session.open("."));
+//   const FileHistory* file = tracer.open({{commit, "src/packet.c"}}).front();
+//   for (const Step& step : tracer.trace({file, 0, line}, {&lines, line}).steps) show(step.kind,
+//   step.place.at().commit);
+
+#include <array>
+#include <atomic>
+#include <chrono>
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <mutex>
+#include <string_view>
 
 #include "base/cache.h"
 #include "history/index.h"
-#include "history/work.h"
 
 namespace tracevic::history {
+
+enum class Counter { kGitWalks, kIndexWalks, kDiffs, kStoredDeltas, kIndexedCommits, kParses, kUnindexedRepositories };
+constexpr std::array<std::string_view, 7> kCounterNames{
+    "git_walks", "index_walks", "diffs", "stored_deltas", "indexed_commits", "parses", "unindexed_repositories"};
+
+enum class Stage { kFix, kHistories, kLineage, kCandidates, kGraphs, kNetwork, kAnswer };
+constexpr std::array<std::string_view, 7> kStageNames{"fix",    "histories", "lineage", "candidates",
+                                                      "graphs", "network",   "answer"};
+
+/// How much was done, so that speed can be tested without a clock, and where the time went. No result depends on it.
+class Work {
+ public:
+  void count(Counter counter, uint64_t amount = 1) { counts_[static_cast<size_t>(counter)] += amount; }
+  uint64_t operator[](Counter counter) const { return counts_[static_cast<size_t>(counter)]; }
+  /// Summed over threads.
+  double seconds(Stage stage) const { return static_cast<double>(nanoseconds_[static_cast<size_t>(stage)]) / 1e9; }
+
+  /// Runs `body` and books its time under `stage`.
+  template <class Body>
+  auto timed(Stage stage, const Body& body) {
+    const Timer timer{nanoseconds_[static_cast<size_t>(stage)]};
+    return body();
+  }
+
+ private:
+  struct Timer {
+    std::atomic<uint64_t>& total;
+    std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+
+    ~Timer() { total += std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count(); }
+  };
+
+  std::array<std::atomic<uint64_t>, kCounterNames.size()> counts_{};
+  std::array<std::atomic<uint64_t>, kStageNames.size()> nanoseconds_{};
+};
 
 /// The files that one commit changed against one parent, by path.
 struct Changes {
@@ -27,18 +77,16 @@ struct Predecessor {
   size_t bytes() const { return sizeof(Predecessor) + path.size(); }
 };
 
-/// The commits of all tags and branches, and a few more.
+/// A commit graph that holds all the tags and branches, and any other commits that were asked for.
 struct Cover {
   std::vector<std::string> tips;             // For `git rev-list`.
-  std::shared_ptr<const CommitGraph> graph;  // It may hold other commits too.
+  std::shared_ptr<const CommitGraph> graph;  // It may hold more than the tips lead to.
   std::shared_ptr<Index> index;              // The one that the graph belongs to, if any.
 };
 
 /// What all the repositories of one run share. The caches are keyed by content, and bounded.
 struct SharedHistory {
   std::filesystem::path cache_dir;  // Empty: no index is read or written.
-  /// Picks the files with a language front end, whose deltas the index stores.
-  std::function<bool(std::string_view)> is_source = [](std::string_view) { return true; };
   Progress index_progress;
   Cache<Delta> deltas{224U << 20U};
   Work work;

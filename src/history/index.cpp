@@ -100,8 +100,7 @@ std::shared_ptr<Index> Index::update(const fs::path& path, git::Repository& repo
 
 std::shared_ptr<Index> Index::in_memory(git::Repository& repository, const git::ObjectId& also) {
   auto file = std::make_unique<IndexFile>("", IndexFile::Mode::kCreate);
-  CommitGraph graph =
-      add_to_index(*file, repository, {}, tips_with(also), {.stores_deltas = [](std::string_view) { return false; }});
+  CommitGraph graph = add_to_index(*file, repository, {}, tips_with(also), {.stores_deltas = false});
   return std::make_shared<Index>(std::move(file), std::move(graph));
 }
 

@@ -7,7 +7,6 @@
 #include <span>
 
 #include "base/cache.h"
-#include "history/index_builder.h"
 #include "history/index_file.h"
 
 namespace tracevic::history {

@@ -11,13 +11,9 @@
 //   chunks      serial number                    the records of some deltas, mostly of one file
 //   places      hash of a DeltaKey               a chunk's number (a plain integer: the chunk confirms it)
 
-struct sqlite3;
-struct sqlite3_stmt;
-
-// The values of the index's tables, but for those that CommitGraph and PathRecord write themselves.
-
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -27,6 +23,9 @@ struct sqlite3_stmt;
 #include "base/bytes.h"
 #include "history/commit_graph.h"
 #include "history/path_record.h"
+
+struct sqlite3;
+struct sqlite3_stmt;
 
 namespace tracevic::history {
 
@@ -108,5 +107,18 @@ class Chunk {
   std::string stored_;
   std::vector<std::pair<uint64_t, size_t>> places_;  // Keys, and the offsets of their records.
 };
+
+/// Told how far a long job has come. It is called from one thread at a time.
+using Progress = std::function<void(std::string_view stage, size_t done, size_t total)>;
+
+struct IndexOptions {
+  bool stores_deltas = true;  // Those of files in known languages. Others are diffed when needed.
+  Progress progress;
+};
+
+/// Adds to `file`, in one transaction, the commits that `tips` lead to and that `graph` lacks, and returns the graph
+/// with them. `graph` must be the one that `file` holds.
+CommitGraph add_to_index(IndexFile& file, git::Repository& repository, CommitGraph graph,
+                         const std::vector<std::string>& tips, const IndexOptions& options);
 
 }  // namespace tracevic::history

@@ -1,11 +1,10 @@
-#include "history/line_match.h"
-
 #include <algorithm>
 #include <array>
 #include <bit>
 #include <cmath>
 
 #include "base/text.h"
+#include "history/delta.h"
 
 namespace tracevic::history {
 namespace {

@@ -8,7 +8,7 @@
 
 namespace tracevic::history {
 
-/// What a few paths hold in every commit of every tag and branch.
+/// Looks up the content of a few paths in any commit of any tag or branch.
 class PathAtlas {
  public:
   /// A change to one path by a commit that is no merge.

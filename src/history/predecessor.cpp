@@ -88,11 +88,11 @@ Predecessor find_predecessor(History& history, const Changes& changes, const git
   keep_best(files, 1, affinity);
   if (!files.empty()) return files.front();
 
-  const DeltaPtr creation = history.delta({{}, blob});
+  const DeltaPtr creation = history.delta({{}, blob, path});
   std::vector<DeltaKey> keys;
-  for (const git::Change* change : likely_donors(history, changes, path, kMostDonors)) {
+  for (const git::Change* change : likely_donors(changes, path, kMostDonors)) {
     files.push_back({change->path, change->before, false});
-    keys.push_back({change->before, change->after});
+    keys.emplace_back(*change);
   }
   Predecessor moved = best_source(creation->added().lines, files, history.deltas(keys), &Delta::removed, kLeastMoved);
   if (!moved.path.empty()) return moved;
@@ -100,15 +100,15 @@ Predecessor find_predecessor(History& history, const Changes& changes, const git
   files = likely_originals(history.repository(), parent, path);
   keep_best(files, kMostOriginals, affinity);
   keys.clear();
-  for (const Predecessor& file : files) keys.push_back({{}, file.blob});
+  for (const Predecessor& file : files) keys.emplace_back(git::ObjectId(), file.blob, file.path);
   return best_source(creation->added().lines, files, history.deltas(keys), &Delta::added, kLeastCopied);
 }
 
-std::vector<const git::Change*> likely_donors(History& history, const Changes& changes, std::string_view path,
-                                              size_t most) {
-  // Code moves between sources and headers, and otherwise stays in its kind of file.
-  const auto family = [&](std::string_view file) {
-    return history.shared().is_source(file) ? "source" : git::extension_of(file);
+std::vector<const git::Change*> likely_donors(const Changes& changes, std::string_view path, size_t most) {
+  // Code moves within a family of languages, as from a source to a header. Other text stays in its kind of file.
+  const auto family = [](std::string_view file) {
+    const lang::Language& language = lang::language_for(file);
+    return std::pair(language.family, language.is_known() ? "" : git::extension_of(file));
   };
   std::vector<const git::Change*> donors;
   for (const git::Change& change : changes.files) {

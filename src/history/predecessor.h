@@ -13,9 +13,8 @@ std::shared_ptr<const Predecessor> find_predecessor(History& history, const git:
 Predecessor find_predecessor(History& history, const Changes& changes, const git::ObjectId& parent,
                              std::string_view path, const git::ObjectId& blob);
 
-/// Up to `most` of the other files that `changes` took lines out of, those named most like `path` first.
-std::vector<const git::Change*> likely_donors(History& history, const Changes& changes, std::string_view path,
-                                              size_t most);
+/// A donor is another file that `changes` took lines out of. Returns up to `most`, those named most like `path` first.
+std::vector<const git::Change*> likely_donors(const Changes& changes, std::string_view path, size_t most);
 
 /// The other files of a commit that code from `source` is most likely to have moved to.
 std::vector<const git::Change*> likely_heirs(const Changes& changes, const git::Change& source, size_t most);

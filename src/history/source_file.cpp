@@ -3,31 +3,29 @@
 #include <algorithm>
 
 #include "base/hash.h"
-#include "base/text.h"
-#include "git/path.h"
+#include "lang/c/directives.h"
 
 namespace tracevic::history {
 
 std::shared_ptr<const SharedParses::Outline> SharedParses::outline_of(git::Repository& repository,
-                                                                      const git::ObjectId& blob) {
-  if (auto known = outlines.find(blob.hash())) return known;
-  const git::BlobPtr text = repository.blob(blob);
+                                                                      const git::ObjectId& blob,
+                                                                      const lang::Language& language) {
+  const uint64_t key = hash_mix(blob.hash(), hash_text(language.name));
+  if (auto known = outlines.find(key)) return known;
+  const git::BlobPtr text = language.is_known() ? repository.blob(blob) : nullptr;
   // Another repository may have the blob, so its absence is not kept.
-  return text ? outlines.insert(blob.hash(), std::make_shared<const Outline>(Outline{lang::outline(*text)}))
+  return text ? outlines.insert(key, std::make_shared<const Outline>(Outline{lang::outline(*text, language)}))
               : std::make_shared<const Outline>();
 }
 
-std::string find_header(git::Repository& repository, const git::ObjectId& commit, std::string_view path,
-                        std::string_view operand) {
-  while (operand.starts_with("../") || operand.starts_with("./")) take_until(operand, '/');
-  do {
-    path = git::folder_of(path);
-    for (const std::string_view usual : {"", "include/", "lib/"}) {
-      std::string header = git::join_path(path, std::string(usual).append(operand));
-      if (repository.file(commit, header)) return header;
-    }
-  } while (!path.empty());
-  return {};
+lang::FileTree tree_of(git::Repository& repository, const git::ObjectId& commit) {
+  return {[&repository, commit](const std::string& path) { return bool(repository.file(commit, path)); },
+          [&repository, commit](std::string_view folder) {
+            std::vector<std::string> names;
+            if (const std::shared_ptr<const git::Tree> tree = repository.folder(commit, folder))
+              std::ranges::transform(tree->entries, std::back_inserter(names), &git::TreeEntry::name);
+            return names;
+          }};
 }
 
 SourceFile::SourceFile(History& history, SharedParses& parses, const git::ObjectId& commit, std::string path,
@@ -37,11 +35,10 @@ SourceFile::SourceFile(History& history, SharedParses& parses, const git::Object
       commit_(commit),
       path_(std::move(path)),
       text_(std::move(text)),
-      language_(lang::language_of(path_)),
-      outline_(language_ == nullptr ? std::make_shared<const SharedParses::Outline>()
-                                    : parses.outline_of(history.repository(), blob)),
+      language_(lang::language_for(path_)),
+      outline_(parses.outline_of(history.repository(), blob, language_)),
       macros_(text_, [&repository = history.repository(), commit, path = path_](std::string_view operand) {
-        const std::string header = find_header(repository, commit, path, operand);
+        const std::string header = lang::find_header(tree_of(repository, commit), path, operand);
         return header.empty() ? nullptr : repository.blob(repository.file(commit, header));
       }) {}
 
@@ -50,18 +47,19 @@ const lang::Definition* SourceFile::definition_at(int line) const {
   return found != definitions().end() && found->first_line <= line ? &*found : nullptr;
 }
 
+const lang::Definition* SourceFile::function_around(int line) const {
+  const lang::Definition* around = definition_at(line);
+  return around != nullptr && around->kind == lang::Definition::Kind::kFunction ? around : nullptr;
+}
+
 FunctionGraph SourceFile::function_at(int line) const {
-  const lang::Definition* function = definition_at(line);
-  if (function == nullptr || function->kind != lang::Definition::Kind::kFunction) return {};
+  const lang::Definition* function = function_around(line);
+  if (function == nullptr) return {};
   // A graph can depend on the headers, so only the commit and the path name its content.
   const uint64_t key = hash_mix(hash_mix(hash_text(path_), commit_.hash()), function->first_line);
   return {function->first_line, parses_.graphs.get(key, [&] {
-            std::string_view rest = *text_;
-            for (int skipped = 0; skipped < function->first_line; ++skipped) take_until(rest, '\n');
-            const std::string_view from = rest;
-            for (int taken = function->first_line; taken <= function->last_line; ++taken) take_until(rest, '\n');
             history_.shared().work.count(Counter::kParses);
-            return lang::build_code_graph(from.substr(0, from.size() - rest.size()), *language_, macros_);
+            return lang::build_code_graph(lang::text_of(*function, *text_), language_, macros_);
           })};
 }
 

@@ -18,8 +18,9 @@ struct SharedParses {
     size_t bytes() const { return definitions.size() * (sizeof(lang::Definition) + 16); }
   };
 
-  /// The definitions in a blob of C or C++; none if it cannot be read.
-  std::shared_ptr<const Outline> outline_of(git::Repository& repository, const git::ObjectId& blob);
+  /// The definitions in a blob; none if it cannot be read.
+  std::shared_ptr<const Outline> outline_of(git::Repository& repository, const git::ObjectId& blob,
+                                            const lang::Language& language);
 
   Cache<Outline> outlines{16U << 20U};
   Cache<lang::CodeGraph> graphs{32U << 20U};
@@ -33,7 +34,7 @@ struct FunctionGraph {
   int statement_at(int line) const { return graph ? graph->statement_at(line - first_line) : -1; }
 };
 
-/// One file in one commit, with its definitions if its language has a front end.
+/// One file in one commit, with its definitions if its language is known.
 class SourceFile {
  public:
   /// `text` is the content of `blob`, which is the file at `path` in `commit`.
@@ -43,10 +44,12 @@ class SourceFile {
   const git::ObjectId& commit() const { return commit_; }
   const std::string& path() const { return path_; }
   const std::string& text() const { return *text_; }
-  bool has_front_end() const { return language_ != nullptr; }
+  const lang::Language& language() const { return language_; }
   const std::vector<lang::Definition>& definitions() const { return outline_->definitions; }
   /// Null between definitions.
   const lang::Definition* definition_at(int line) const;
+  /// Null if the line is in no function.
+  const lang::Definition* function_around(int line) const;
   /// Holds no graph if the line is in no function.
   FunctionGraph function_at(int line) const;
 
@@ -56,13 +59,12 @@ class SourceFile {
   git::ObjectId commit_;
   std::string path_;
   git::BlobPtr text_;
-  const lang::Language* language_;
+  const lang::Language& language_;
   std::shared_ptr<const SharedParses::Outline> outline_;
   lang::MacroContext macros_;
 };
 
-/// The path in `commit` of the header that `path` includes as `operand`; empty if it is not in the usual places.
-std::string find_header(git::Repository& repository, const git::ObjectId& commit, std::string_view path,
-                        std::string_view operand);
+/// The files of a commit. It must not outlive `repository`.
+lang::FileTree tree_of(git::Repository& repository, const git::ObjectId& commit);
 
 }  // namespace tracevic::history

@@ -132,7 +132,7 @@ std::optional<LinePlace> Tracer::in_renamed_parent(const LinePlace& place, const
     if (history_.repository().file(parent, place.path())) continue;
     const auto earlier = find_predecessor(history_, *merge, parent, place.path(), place.at().blob);
     if (earlier->path.empty()) continue;
-    const DeltaPtr delta = history_.delta(delta_key(earlier->blob, place.at().blob, true));
+    const DeltaPtr delta = history_.delta(delta_key(earlier->blob, place.at().blob, place.path(), true));
     const Delta::Place found = delta->place_of(place.line);
     if (!delta->readable() || found.added) continue;
     if (const FileHistory* file = follow(parent, earlier->path, options)) return LinePlace{file, 0, found.old_line};
@@ -143,7 +143,7 @@ std::optional<LinePlace> Tracer::in_renamed_parent(const LinePlace& place, const
 const Delta& Tracer::with_text(const LinePlace& place, const Revision::Parent& parent) {
   if (!place.at().is_merge || parent.revision == kNoRevision) return *parent.delta;
   DeltaPtr& delta = merge_deltas_[&parent];
-  if (!delta) delta = history_.delta({place.file->revisions[parent.revision].blob, place.at().blob});
+  if (!delta) delta = history_.delta({place.file->revisions[parent.revision].blob, place.at().blob, place.path()});
   return *delta;
 }
 
@@ -182,8 +182,8 @@ const std::vector<Tracer::Donor>& Tracer::donors_of(const LinePlace& place) {
   if (!is_new || place.at().is_merge) return donors->second;
   const ChangesPtr changes = history_.changes(*history_.repository().commit(place.at().commit));
   std::vector<DeltaKey> keys;
-  for (const git::Change* change : likely_donors(history_, *changes, place.path(), kMostDonors)) {
-    keys.push_back({change->before, change->after});
+  for (const git::Change* change : likely_donors(*changes, place.path(), kMostDonors)) {
+    keys.emplace_back(*change);
     donors->second.push_back({change->path});
   }
   const std::vector<DeltaPtr> deltas = history_.deltas(keys);

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "history/chain.h"
-#include "history/line_match.h"
+#include "history/delta.h"
 
 namespace tracevic::history {
 

@@ -1,6 +1,5 @@
-#include "lang/accesses.h"
-
-#include "lang/scan.h"
+#include "lang/draft.h"
+#include "lang/lexer.h"
 
 namespace tracevic::lang {
 namespace {

@@ -1,77 +1,20 @@
 #include "lang/code_graph.h"
 
 #include <algorithm>
+#include <utility>
 
-#include "lang/conditionals.h"
-#include "lang/control_flow.h"
-#include "lang/data_flow.h"
-#include "lang/graph_limits.h"
-#include "lang/rewrite.h"
-#include "lang/signature.h"
+#include "lang/draft.h"
+#include "lang/lexer.h"
+#include "lang/syntax.h"
 
 namespace tracevic::lang {
 namespace {
 
-using Reach = MacroContext::Reach;
-
-struct ParsedBody {
-  std::vector<Piece> pieces;
-  Syntax syntax;
-};
-
-/// The likelier first.
-std::vector<const Grammar*> grammars_for(std::span<const Lexeme> tokens, const Language& language) {
-  if (language.other_grammar == nullptr) return {&language.grammar()};
-  const auto is_sign = [&](const Lexeme& token) {
-    return std::ranges::find(language.other_signs, token.text) != language.other_signs.end();
-  };
-  if (std::ranges::any_of(tokens, is_sign)) return {&language.other_grammar(), &language.grammar()};
-  return {&language.grammar(), &language.other_grammar()};
-}
-
-/// Headers are read only if every grammar fails without them.
-ParsedBody parse(std::vector<Piece> body, const std::vector<const Grammar*>& grammars, const MacroContext& macros) {
-  pair_brackets(body);
-  int error_line = 0;
-  for (const Reach reach : {Reach::kFile, Reach::kHeaders}) {
-    if (reach == Reach::kHeaders) body = apply_definitions(body, macros);
-    for (const Grammar* grammar : grammars) {
-      const Dialect dialect = grammar->dialect();
-      std::vector<Piece> pieces = rewrite_statements(rewrite_expressions(body, dialect), dialect, macros, reach);
-      Syntax syntax = parse_body(pieces, *grammar);
-      if (!syntax.nodes.empty()) return {std::move(pieces), std::move(syntax)};
-      if (grammar == grammars.front()) error_line = syntax.error_line;
-    }
-  }
-  throw LimitReached("a syntax error near line " + std::to_string(error_line + 1) + " of the function");
-}
-
-void add_signature(const Signature& signature, std::span<const Piece> pieces, std::span<const Lexeme> tokens,
-                   FlowWriter& flow, Draft& draft) {
-  flow.add(Statement::Kind::kSignature, 0, pieces[signature.end - 1].last);
-  for (const std::string_view name : signature.parameters) {
-    draft.accesses.back().push_back({draft.paths.variable(name), Access::Mode::kWrite});
-  }
-  for (const auto [first, open, last] : signature.initializers) {
-    flow.add(Statement::Kind::kAssignment, pieces[first].first, pieces[last].last);
-    const int value = pieces[open].first;
-    guess_accesses(tokens.subspan(value, pieces[last].last - value), draft.paths, draft.accesses.back());
-    if (open == first + 1)
-      draft.accesses.back().push_back({draft.paths.variable(pieces[first].text), Access::Mode::kWrite});
-  }
-}
-
 CodeGraph parsed_graph(std::span<const Lexeme> tokens, const Language& language, const MacroContext& macros) {
+  if (!language.is_known()) throw LimitReached("its language is not known");
   if (tokens.size() > kMostFunctionTokens) throw LimitReached("the function has too many tokens");
-  auto [pieces, strays] = resolve_conditionals(tokens);
-  pair_brackets(pieces);
-  const Signature signature = read_signature(pieces);
-  const ParsedBody body = parse({pieces.begin() + signature.body, pieces.begin() + signature.body_end},
-                                grammars_for(tokens, language), macros);
   Draft draft;
-  FlowWriter flow(tokens, strays, draft);
-  add_signature(signature, pieces, tokens, flow, draft);
-  add_control_flow(body.syntax.nodes.front(), body.pieces, flow, draft);
+  language.front_end->add_function(tokens, macros, draft);
   draft.graph.data = find_data_flow(draft);
   draft.graph.parsed = true;
   return std::move(draft).finish();
@@ -96,6 +39,31 @@ CodeGraph line_graph(std::span<const Lexeme> tokens, std::string limit) {
   return std::move(draft).finish();
 }
 
+using Kind = Statement::Kind;
+
+Kind guess_kind(std::span<const Lexeme> tokens) {
+  while (tokens.size() > 1 && (tokens.front().is('}') || tokens.front().text == "else")) tokens = tokens.subspan(1);
+  const Lexeme& first = tokens.front();
+  if (first.kind == Lexeme::Kind::kDirective) return Kind::kDirective;
+  if (first.text == "if") return Kind::kCondition;
+  if (first.text == "switch") return Kind::kSwitch;
+  if (first.text == "return") return Kind::kReturn;
+  if (is_one_of(first.text, "for", "while")) return Kind::kLoop;
+  if (is_one_of(first.text, "goto", "break", "continue")) return Kind::kJump;
+  if (first.text == "case" || (tokens.size() == 2 && tokens[1].is(':'))) return Kind::kLabel;
+  if (first.is_word() && first.kind != Lexeme::Kind::kKeyword &&
+      (!first.is_name() || (tokens.size() > 1 && tokens[1].is_name()))) {
+    return Kind::kDeclaration;
+  }
+  if (std::ranges::any_of(tokens, &Lexeme::assigns)) return Kind::kAssignment;
+  return first.is_name() && tokens.size() > 1 && tokens[1].is('(') ? Kind::kCall : Kind::kOther;
+}
+
+void sort_edges(std::vector<FlowEdge>& edges) {
+  std::sort(edges.begin(), edges.end());
+  edges.erase(std::unique(edges.begin(), edges.end()), edges.end());
+}
+
 }  // namespace
 
 int CodeGraph::statement_at(int line) const {
@@ -118,12 +86,83 @@ size_t CodeGraph::bytes() const {
 }
 
 CodeGraph build_code_graph(std::string_view function_text, const Language& language, const MacroContext& macros) {
-  const std::vector<Lexeme> tokens = tokenize(function_text);
+  const std::vector<Lexeme> tokens = tokenize(function_text, language.lexicon);
   try {
     return parsed_graph(tokens, language, macros);
   } catch (const LimitReached& reached) {
     return line_graph(tokens, reached.what());
   }
+}
+
+int Draft::add(Kind kind, std::span<const Lexeme> tokens, int parent) {
+  graph.statements.push_back({kind, tokens.front().line, tokens.back().last_line(), parent, spell(tokens)});
+  accesses.emplace_back();
+  return static_cast<int>(graph.statements.size()) - 1;
+}
+
+int Draft::add_line(std::span<const Lexeme> tokens, int parent) {
+  const int added = add(guess_kind(tokens), tokens, parent);
+  guess_accesses(tokens, paths, accesses.back());
+  return added;
+}
+
+CodeGraph Draft::finish() && {
+  // For each path, the last statement that lists it.
+  std::vector<int> defined(paths.size(), -1);
+  std::vector<int> used(paths.size(), -1);
+  for (int at = 0; at < static_cast<int>(accesses.size()); ++at) {
+    Statement& statement = graph.statements[at];
+    for (const Access& access : accesses[at]) {
+      if (access.writes()) {
+        if (std::exchange(defined[access.path], at) != at) statement.defines.push_back(paths.name(access.path));
+        continue;
+      }
+      const auto known = static_cast<std::ptrdiff_t>(statement.uses.size());
+      for (int path = access.path; path != Paths::kNone && std::exchange(used[path], at) != at;) {
+        statement.uses.push_back(paths.name(path));
+        path = paths.base(path);
+      }
+      std::reverse(statement.uses.begin() + known, statement.uses.end());
+    }
+  }
+  sort_edges(graph.control);
+  sort_edges(graph.data);
+  return std::move(graph);
+}
+
+int FlowWriter::add(Statement::Kind kind, int first, int last) {
+  add_strays(first);
+  while (!strays_.empty() && strays_.front() <= last) strays_ = strays_.subspan(1);
+  const int added = draft_.add(kind, tokens_.subspan(first, last - first + 1), parent);
+  link(ends, added);
+  ends.assign(1, added);
+  return added;
+}
+
+void FlowWriter::add_strays(int token) {
+  if (strays_.empty() || strays_.front() >= token) return;
+  const Ends around = ends;
+  while (!strays_.empty() && strays_.front() < token) {
+    const int first = strays_.front();
+    size_t count = 1;
+    while (count < strays_.size() && strays_[count] == first + static_cast<int>(count) &&
+           tokens_[strays_[count]].line == tokens_[first].line) {
+      ++count;
+    }
+    strays_ = strays_.subspan(count);
+    const int added = draft_.add_line(tokens_.subspan(first, count), parent);
+    link(ends, added);
+    ends.assign(1, added);
+  }
+  // Where nothing runs, strays do not either.
+  if (around.empty()) ends.clear();
+  join(around);
+}
+
+void FlowWriter::link(const Ends& from, int to) {
+  for (const int end : from) draft_.graph.control.push_back({end, to});
+  if (draft_.graph.statements.size() > kMostStatements) throw LimitReached("the function has too many statements");
+  if (draft_.graph.control.size() > kMostFlowEdges) throw LimitReached("control flow has too many edges");
 }
 
 }  // namespace tracevic::lang

@@ -4,8 +4,8 @@
 #include <string_view>
 #include <vector>
 
+#include "lang/c/macros.h"
 #include "lang/language.h"
-#include "lang/macros.h"
 
 namespace tracevic::lang {
 
@@ -35,6 +35,7 @@ struct Statement {
   /// Variables and access paths, such as `p->len`, `*p` and `a[]`.
   std::vector<std::string> defines;
   std::vector<std::string> uses;
+  bool may_return = false;  ///< It is no `return`, and yet may leave the function, as with Rust's `?`.
 };
 
 /// Between two statements, by index.
@@ -58,7 +59,7 @@ struct CodeGraph {
   size_t bytes() const;
 };
 
-/// The graph of one function's text, from its head to its closing brace. Any bytes are accepted. Thread-safe.
-CodeGraph build_code_graph(std::string_view function_text, const Language& language, const MacroContext& macros);
+/// The graph of one function's text, as `text_of` gives it. Any bytes are accepted. Thread-safe.
+CodeGraph build_code_graph(std::string_view function_text, const Language& language, const MacroContext& macros = {});
 
 }  // namespace tracevic::lang

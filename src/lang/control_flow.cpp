@@ -1,9 +1,8 @@
-#include "lang/control_flow.h"
-
 #include <unordered_map>
 #include <utility>
 
-#include "lang/scan.h"
+#include "lang/draft.h"
+#include "lang/lexer.h"
 
 namespace tracevic::lang {
 namespace {

@@ -1,9 +1,8 @@
-#include "lang/data_flow.h"
-
 #include <algorithm>
 #include <cstdint>
 
-#include "lang/graph_limits.h"
+#include "lang/draft.h"
+#include "lang/syntax.h"
 
 namespace tracevic::lang {
 namespace {

@@ -3,112 +3,69 @@
 #include <algorithm>
 
 #include "base/text.h"
+#include "git/line_diff.h"
 #include "git/path.h"
-#include "lang/grammar.h"
-
-extern "C" const TSLanguage* tree_sitter_c();
-extern "C" const TSLanguage* tree_sitter_cpp();
+#include "lang/draft.h"
 
 namespace tracevic::lang {
 namespace {
 
-using enum SyntaxRole;
-
-// The C++ grammar extends the C one, so they share these tables. A name that a grammar lacks is passed over.
-constexpr NodeRole kCFamilyRoles[] = {
-    {"compound_statement", kBlock},
-    {"else_clause", kBlock},
-    {"attributed_statement", kBlock},
-    {"if_statement", kIf},
-    {"while_statement", kWhile},
-    {"do_statement", kDo},
-    {"for_statement", kFor},
-    {"for_range_loop", kRangeFor},
-    {"switch_statement", kSwitch},
-    {"case_statement", kCase},
-    {"labeled_statement", kLabeled},
-    {"goto_statement", kGoto},
-    {"break_statement", kBreak},
-    {"continue_statement", kContinue},
-    {"return_statement", kReturn},
-    {"co_return_statement", kReturn},
-    {"throw_statement", kThrow},
-    {"try_statement", kTry},
-    {"catch_clause", kCatch},
-    {"expression_statement", kExpressionStatement},
-    {"declaration", kDeclaration},
-    {"parameter_declaration", kDeclaration},
-    {"optional_parameter_declaration", kDeclaration},
-    {"init_declarator", kInitDeclarator},
-    {"assignment_expression", kAssignment},
-    {"update_expression", kUpdate},
-    {"call_expression", kCall},
-    {"argument_list", kArguments},
-    {"field_expression", kMember},
-    {"subscript_expression", kSubscript},
-    {"pointer_expression", kPointer},
-    {"parenthesized_expression", kWrapper},
-    {"cast_expression", kWrapper},
-    {"identifier", kName},
-    {"this", kThis},
-    {"type_definition", kOpaque},
-    {"type_descriptor", kOpaque},
-    {"qualified_identifier", kOpaque},
-    {"template_function", kOpaque},
-    {"attribute_declaration", kOpaque},
-    {"string_literal", kOpaque},
-};
-
-constexpr FieldRole kCFamilyFields[] = {
-    {"condition", SyntaxField::kCondition}, {"consequence", SyntaxField::kBody},
-    {"body", SyntaxField::kBody},           {"alternative", SyntaxField::kAlternative},
-    {"type", SyntaxField::kType},           {"declarator", SyntaxField::kDeclarator},
-    {"value", SyntaxField::kValue},         {"right", SyntaxField::kValue},
-    {"default_value", SyntaxField::kValue}, {"size", SyntaxField::kValue},
-    {"label", SyntaxField::kLabel},
-};
-
-const Grammar& c_grammar() {
-  static const Grammar grammar(tree_sitter_c(), kCFamilyRoles, kCFamilyFields, {.classes = false});
-  return grammar;
-}
-
-const Grammar& cpp_grammar() {
-  static const Grammar grammar(tree_sitter_cpp(), kCFamilyRoles, kCFamilyFields, {.classes = true});
-  return grammar;
-}
-
-constexpr std::string_view kCExtensions[] = {".c"};
-constexpr std::string_view kCppExtensions[] = {".cc",  ".cpp", ".cxx", ".c++", ".C",   ".hh",
-                                               ".hpp", ".hxx", ".h++", ".ipp", ".tcc", ".inl"};
-constexpr std::string_view kHeaderExtensions[] = {".h"};
-constexpr std::string_view kCppSigns[] = {"::",  "this", "nullptr",  "new",      "delete",      "throw",
-                                          "try", "auto", "template", "operator", "static_cast", "reinterpret_cast"};
+using enum Language::Family;
 
 constexpr Language kLanguages[] = {
-    {"C", kCExtensions, c_grammar, nullptr, {}},
-    {"C++", kCppExtensions, cpp_grammar, nullptr, {}},
-    {"C or C++", kHeaderExtensions, c_grammar, cpp_grammar, kCppSigns},
+    {"C", kC, ".c", kCLexicon, &kCFrontEnd},
+    {"C++", kC, ".cc .cpp .cxx .c++ .C .hh .hpp .hxx .h++ .ipp .tcc .inl", kCLexicon, &kCppFrontEnd},
+    {"C or C++", kC, ".h", kCLexicon, &kHeaderFrontEnd},
 };
+constexpr Language kNeutral{"unknown", kUnknown, "", kCLexicon, nullptr};
 
 }  // namespace
 
-const Language* language_of(std::string_view path) {
-  for (const Language& language : kLanguages) {
-    if (std::ranges::any_of(language.extensions, [&](std::string_view ending) { return path.ends_with(ending); })) {
-      return &language;
-    }
-  }
-  return nullptr;
+const Language& language_for(std::string_view path) {
+  const std::string_view suffix = git::extension_of(path);
+  const auto found =
+      std::ranges::find_if(kLanguages, [&](const Language& row) { return has_word(row.suffixes, suffix); });
+  return found != std::end(kLanguages) ? *found : kNeutral;
 }
 
-bool is_test_path(std::string_view path) {
-  const std::string whole = to_lower(path);
-  const std::string_view lower = whole;
+FileKind kind_of(std::string_view path) {
+  const std::string lower = to_lower(path);
+  const std::string_view stem = git::stem_of(lower);
   for (const std::string_view folder : split(git::folder_of(lower), '/')) {
-    if (folder == "test" || folder == "tests" || folder == "testsuite" || folder == "selftests") return true;
+    if (has_word("test tests testsuite selftests", folder)) return FileKind::kTest;
   }
-  return git::stem_of(lower).ends_with("_test") || git::stem_of(lower).ends_with("_unittest");
+  if (stem.ends_with("_test") || stem.ends_with("_unittest")) return FileKind::kTest;
+  if (language_for(path).is_known()) return FileKind::kSource;
+  if (lower.ends_with(".lock") || stem.ends_with(".min")) return FileKind::kGenerated;
+  const bool is_document =
+      has_word(".md .rst .txt .tex .texi .man", git::extension_of(lower)) ||
+      has_word("changelog changes news readme install todo authors credits license version release-notes", stem);
+  return is_document && stem != "cmakelists" ? FileKind::kDocument : FileKind::kOther;
+}
+
+std::vector<Definition> outline(std::string_view text, const Language& language) {
+  return language.is_known() ? language.front_end->outline(text) : std::vector<Definition>();
+}
+
+std::string_view text_of(const Definition& definition, std::string_view text) {
+  for (int line = 0; line < definition.first_line; ++line) take_until(text, '\n');
+  std::string_view rest = text;
+  for (int line = definition.first_line; line <= definition.last_line; ++line) take_until(rest, '\n');
+  return text.substr(0, text.size() - rest.size());
+}
+
+std::vector<bool> inactive_lines(std::string_view text, const Language& language) {
+  std::vector<bool> inactive(git::count_lines(text));
+  if (!language.is_known()) return inactive;
+  for (const auto& [first, last] : language.front_end->inactive_ranges(text)) {
+    for (int line = first; line <= last && line < inactive.size(); ++line) inactive[line] = true;
+  }
+  return inactive;
+}
+
+std::vector<std::string> imported_files(std::string_view path, std::string_view text, const FileTree& tree) {
+  const FrontEnd* front_end = language_for(path).front_end;
+  return front_end != nullptr ? front_end->imported_files(path, text, tree) : std::vector<std::string>();
 }
 
 }  // namespace tracevic::lang

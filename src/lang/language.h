@@ -1,26 +1,48 @@
 #pragma once
 
-#include <span>
+// This folder reads source text, and is the only one that knows any programming language. A file's path picks its row
+// of the language table. With that row, lines.h cuts the text into tokens that can be compared, outline.h lists its
+// definitions and imports, and code_graph.h gives the control and data flow of one function. All three rest on one
+// lexer (lexer.h), which follows the row's rules. c/ holds the code that C's preprocessor makes necessary.
+//
+//   const Language& language = language_for("src/packet.c");
+//   const Lines lines(text, language);                 // lines.is_code(3), lines.tokens(3)
+//   for (const Definition& each : outline(text, language))
+//     if (each.kind == Definition::Kind::kFunction) show(build_code_graph(text_of(each, text), language));
+
+#include <cstdint>
 #include <string_view>
 
 namespace tracevic::lang {
 
-class Grammar;
+struct FrontEnd;
+struct Lexicon;
 
 /// A row of the language table.
 struct Language {
+  /// The languages of a family share their lexical rules, and code moves between them. The index stores these numbers.
+  enum class Family : uint8_t { kC, kUnknown, kJava, kPython, kGo, kRust, kJavaScript };
+
   std::string_view name;
-  std::span<const std::string_view> extensions;
-  const Grammar& (*grammar)();
-  /// For files that may be in either of two languages: the other one, or null.
-  const Grammar& (*other_grammar)();
-  /// Tokens that make the other grammar the one to try first.
-  std::span<const std::string_view> other_signs;
+  Family family;
+  std::string_view suffixes;  ///< Separated by spaces.
+  const Lexicon& lexicon;
+  const FrontEnd* front_end;  ///< Null in the neutral row.
+
+  bool is_known() const { return front_end != nullptr; }
 };
 
-/// Null if no front end reads such a file.
-const Language* language_of(std::string_view path);
+/// A file in no known language gets the neutral row, which has tokens but no definitions.
+const Language& language_for(std::string_view path);
 
-bool is_test_path(std::string_view path);
+/// What a file is for, judged by its path.
+enum class FileKind {
+  kSource,
+  kOther,  ///< Perhaps code, in no known language: a `.y` or `.pl` file, a makefile.
+  kTest,
+  kGenerated,  ///< Also a lock file or a minified bundle.
+  kDocument,   ///< Also a changelog, or a file that holds only a version.
+};
+FileKind kind_of(std::string_view path);
 
 }  // namespace tracevic::lang

@@ -3,12 +3,13 @@
 #include <array>
 
 #include "base/text.h"
+#include "lang/lexer.h"
 
 namespace tracevic::lang {
 namespace {
 
-// Later tokens of a line are ignored, which bounds the cost of comparing two lines.
 constexpr size_t kMostTokensInLine = 96;
+constexpr size_t kLongestComment = 384;
 
 enum class Letter : uint8_t { kSymbol, kLayout, kDigit, kAlphabetic };
 
@@ -41,31 +42,6 @@ constexpr Token make_token(std::string_view text, TokenClass kind) {
   return make_token(hash, kind);
 }
 
-/// Keywords by the top bits of their tokens, with linear probing.
-constexpr std::array<Token, 1024> kKeywords = [] {
-  std::array<Token, 1024> table{};
-  for (const char* word :
-       {"if",     "else",     "for",    "while",  "do",      "switch",  "case",     "default", "break", "goto",
-        "return", "continue", "sizeof", "struct", "union",   "enum",    "typedef",  "static",  "const", "extern",
-        "inline", "void",     "char",   "short",  "int",     "long",    "unsigned", "signed",  "float", "double",
-        "bool",   "true",     "false",  "NULL",   "nullptr", "define",  "ifdef",    "ifndef",  "endif", "elif",
-        "auto",   "class",    "this",   "std",    "include", "defined", "volatile", "register"}) {
-    const Token token = make_token(word, TokenClass::kSyntax);
-    size_t place = token >> 22U;
-    while (table[place] != 0) place = (place + 1) % table.size();
-    table[place] = token;
-  }
-  return table;
-}();
-
-Token name_or_keyword(uint32_t hash) {
-  const Token token = make_token(hash, TokenClass::kSyntax);
-  for (size_t place = token >> 22U; kKeywords[place] != 0; place = (place + 1) % kKeywords.size()) {
-    if (kKeywords[place] == token) return token;
-  }
-  return token | static_cast<uint32_t>(TokenClass::kName);
-}
-
 bool is_two_letter_operator(char first, char second) {
   constexpr std::string_view kDoubled = "+-&|<>:";
   constexpr std::string_view kBeforeEquals = "=!<>+-*/&|^%";
@@ -83,76 +59,144 @@ bool continues_comment(std::string_view line) {
   return letter_of(line[after]) == Letter::kLayout && !trim(line).ends_with(';');
 }
 
+std::vector<LineContext> line_contexts(std::string_view text, const Lexicon& lexicon) {
+  std::vector<LineContext> lines(1);
+  uint16_t depth = 0;
+  size_t first_token = text.find_first_not_of(" \t{}");  // Of the current line.
+  for (size_t at = 0; (at = find_any<'\n', '{', '}', '"', '\'', '/'>(text, at)) < text.size();) {
+    if (text[at] == '\n') {
+      lines.push_back({.depth = depth});
+      first_token = text.find_first_not_of(" \t{}", ++at);
+    } else if (text[at] == '{' || text[at] == '}') {
+      depth = std::clamp(depth + (text[at] == '{' ? 1 : -1), 0, UINT16_MAX);
+      if (at++ < first_token) lines.back().depth = depth;
+    } else {
+      const size_t comment_end = lexicon.skip_comment(text, at);
+      const std::string_view upto =
+          text.substr(0, comment_end > at ? comment_end : std::max(at + 1, lexicon.skip_literal(text, at)));
+      for (size_t start = upto.find('\n', at) + 1; start != 0;) {
+        const size_t next = upto.find('\n', start) + 1;
+        lines.push_back({static_cast<uint32_t>((next != 0 ? next : upto.size()) - start), depth, 0, comment_end > at});
+        start = next;
+      }
+      at = upto.size();
+    }
+  }
+  return lines;
+}
+
+/// Cuts one line after another into hashed tokens.
 class Scanner {
  public:
-  void forget_comment() { in_comment_ = false; }
+  Scanner(const Lexicon& lexicon, bool guesses, std::vector<Token>& tokens)
+      : lexicon_(lexicon), guesses_(guesses), tokens_(tokens) {}
 
-  /// Appends the line's tokens. Returns whether they are a comment's.
-  bool scan(std::string_view line, std::vector<Token>& tokens) {
-    const size_t first = tokens.size();
-    std::string_view comment;
-    bool in_comment = in_comment_ || continues_comment(line);
-    in_string_ = false;
-    for (size_t at = 0; at < line.size();) {
-      if (!in_comment) {
-        at = scan_code(line, at, tokens, first + kMostTokensInLine);
-        if (at >= line.size()) break;
-        if (line[at + 1] == '/') {
-          comment = line.substr(at);
-          break;
-        }
-        in_comment_ = true;
-        at += 2;
-      }
-      const size_t close = line.find("*/", at);
-      comment = line.substr(at, close - at);
-      if (close == std::string_view::npos) break;
-      in_comment = in_comment_ = false;
-      at = close + 2;
-    }
-    if (tokens.size() > first || comment.empty()) return false;
-    for (const std::string_view word : names_in(comment.substr(0, 4 * kMostTokensInLine))) {
-      tokens.push_back(make_token(word, TokenClass::kWord));
-    }
+  /// For a line with no context: it is in a comment if one was left open in its run, or if it looks so.
+  LineContext guess_context(std::string_view line, bool starts_run) {
+    if (starts_run) left_open_ = false;
+    if (!left_open_ && !continues_comment(line)) return {};
+    const size_t close = line.find("*/");
+    if (close != std::string_view::npos) left_open_ = false;
+    return {.carried = static_cast<uint32_t>(close == std::string_view::npos ? line.size() : close + 2),
+            .in_comment = 1};
+  }
+
+  /// Appends up to `most` tokens of code. Returns whether the line is only a comment, whose words it then appends.
+  bool scan(std::string_view line, LineContext context, size_t most) {
+    const size_t first = tokens_.size();
+    const std::string_view carried = line.substr(0, context.carried);
+    end_ = first + most;
+    comment_ = {};
+    context.in_comment != 0 ? note_comment(carried) : add<kString>(carried);
+    add<kCode>(line.substr(carried.size()));
+    if (tokens_.size() > first || comment_.empty()) return false;
+    for (const std::string_view word : names_in(comment_.substr(0, kLongestComment)))
+      tokens_.push_back(make_token(word, TokenClass::kWord));
     return true;
   }
 
  private:
-  /// Reads up to the start of a comment or the end of the line, and returns where it stopped.
-  size_t scan_code(std::string_view line, size_t at, std::vector<Token>& tokens, size_t most) {
-    while (at < line.size()) {
-      const char c = line[at];
+  enum Within { kCode, kCharacter, kString };
+
+  template <Within kWithin>
+  void add(std::string_view text) {
+    for (size_t at = 0; at < text.size();) {
+      const char c = text[at];
       const Letter letter = letter_of(c);
+      const char next = at + 1 < text.size() ? text[at + 1] : '\0';
       if (letter == Letter::kLayout) {
-        at += c == '\\' && at + 1 < line.size() && (line[at + 1] == '"' || line[at + 1] == '\\') ? 2 : 1;
+        at += c == '\\' && (next == '"' || next == '\\') ? 2 : 1;
         continue;
       }
-      if (tokens.size() >= most) return line.size();
+      if (tokens_.size() >= end_) return;
       uint32_t hash = fold(0, c);
       if (letter != Letter::kSymbol) {
-        while (++at < line.size() && letter_of(line[at]) >= Letter::kDigit) hash = fold(hash, line[at]);
-        tokens.push_back(in_string_                 ? make_token(hash, TokenClass::kWord)
-                         : letter == Letter::kDigit ? make_token(hash, TokenClass::kNumber)
-                                                    : name_or_keyword(hash));
-        continue;
+        while (++at < text.size() && letter_of(text[at]) >= Letter::kDigit) hash = fold(hash, text[at]);
+        const TokenClass kind = kWithin == kString         ? TokenClass::kWord
+                                : letter == Letter::kDigit ? TokenClass::kNumber
+                                : lexicon_.keywords.contains(make_token(hash, TokenClass::kSyntax))
+                                    ? TokenClass::kSyntax
+                                    : TokenClass::kName;
+        tokens_.push_back(make_token(hash, kind));
+      } else if (const size_t end =
+                     kWithin == kCode && (c == '/' || c == '"' || c == '\'') ? add_enclosed(text, at) : at;
+                 end != at) {
+        at = end;
+      } else {
+        if (letter_of(next) == Letter::kSymbol && is_two_letter_operator(c, next)) hash = fold(hash, text[++at]);
+        tokens_.push_back(make_token(hash, TokenClass::kSyntax));
+        ++at;
       }
-      const char next = at + 1 < line.size() ? line[at + 1] : '\0';
-      // "dir/*" in a script or a makefile starts no comment.
-      const bool after_word = at > 0 && letter_of(line[at - 1]) >= Letter::kDigit;
-      if (c == '/' && !in_string_ && (next == '/' || (next == '*' && !after_word))) return at;
-      if (c == '"' && (in_string_ || at == 0 || line[at - 1] != '\'')) in_string_ = !in_string_;
-      if (letter_of(next) == Letter::kSymbol && is_two_letter_operator(c, next)) hash = fold(hash, line[++at]);
-      tokens.push_back(make_token(hash, TokenClass::kSyntax));
-      ++at;
     }
-    return at;
   }
 
-  bool in_comment_ = false;
-  bool in_string_ = false;
+  /// Reads the comment or literal at `at`, if there is one, and returns its end.
+  size_t add_enclosed(std::string_view text, size_t at) {
+    const char before = at > 0 ? text[at - 1] : ' ';
+    if (const size_t end = lexicon_.skip_comment(text, at); end != at) {
+      const bool is_block = text.substr(at, 2) == "/*";
+      // With no context, `dir/*` is more likely to be inside a string or a comment than to start one.
+      if (guesses_ && is_block && letter_of(before) >= Letter::kDigit) return at;
+      const std::string_view inside = text.substr(at, end - at).substr(is_block ? 2 : 0);
+      left_open_ = is_block && !inside.ends_with("*/");
+      note_comment(inside);
+      return end;
+    }
+    if (guesses_ && (text[at] != '"' || before == '\'')) return at;
+    const std::string_view literal =
+        text.substr(at, (guesses_ ? skip_string(text, at) : lexicon_.skip_literal(text, at)) - at);
+    literal.starts_with('\'') ? add<kCharacter>(literal) : add<kString>(literal);
+    return at + literal.size();
+  }
+
+  void note_comment(std::string_view inside) {
+    comment_ = inside.substr(0, inside.size() - (inside.ends_with("*/") ? 2 : 0));
+  }
+
+  const Lexicon& lexicon_;
+  bool guesses_;
+  std::vector<Token>& tokens_;
+  size_t end_ = 0;            // The size at which the current line has all the tokens that it may.
+  std::string_view comment_;  // The current line's last.
+  bool left_open_ = false;
 };
 
 }  // namespace
+
+Keywords::Keywords(std::string_view list) {
+  for (const std::string_view word : split(list, ' ')) {
+    const Token token = make_token(word, TokenClass::kSyntax);
+    size_t place = token >> 22U;
+    while (table_[place] != 0) place = (place + 1) % table_.size();
+    table_[place] = token;
+  }
+}
+
+bool Keywords::contains(Token token) const {
+  size_t place = token >> 22U;
+  while (table_[place] != 0 && table_[place] != token) place = (place + 1) % table_.size();
+  return table_[place] != 0;
+}
 
 Token name_token(std::string_view text) {
   return make_token(text, TokenClass::kName);
@@ -169,18 +213,38 @@ float total_weight(std::span<const Token> tokens) {
   return total;
 }
 
-Lines::Lines(std::string_view text, std::span<const int32_t> run_starts) : text_(text) {
+std::vector<LineContext> excerpt_contexts(std::string_view text, const Language& language) {
+  return &language.lexicon == &kCLexicon ? std::vector<LineContext>() : line_contexts(text, language.lexicon);
+}
+
+Lines::Lines(std::string_view text, const Language& language) : text_(text), lexicon_(&language.lexicon) {
+  read({text, line_contexts(text, language.lexicon)}, false);
+}
+
+Lines::Lines(const Excerpt& excerpt, const Language& language) : text_(excerpt.text), lexicon_(&language.lexicon) {
+  read(excerpt, true);
+}
+
+Lines Lines::as_excerpt(std::string_view text, const Language& language) {
+  return {Excerpt{text, excerpt_contexts(text, language)}, language};
+}
+
+void Lines::read(const Excerpt& excerpt, bool for_history) {
   lines_.clear();
-  lines_.reserve(text.size() / 24 + 2);
-  tokens_.reserve(text.size() / 5);
-  Scanner scanner;
-  for (std::string_view rest = text; !rest.empty();) {
-    for (; !run_starts.empty() && run_starts.front() <= lines_.size(); run_starts = run_starts.subspan(1)) {
-      scanner.forget_comment();
-    }
-    Line line{.offset = static_cast<uint32_t>(text.size() - rest.size()),
+  lines_.reserve(text_.size() / 24 + 2);
+  tokens_.reserve(text_.size() / 5);
+  Scanner scanner(*lexicon_, excerpt.contexts.empty(), tokens_);
+  auto next_run = excerpt.run_starts.begin();
+  for (std::string_view rest = text_; !rest.empty();) {
+    const auto run = next_run;
+    while (next_run != excerpt.run_starts.end() && *next_run <= lines_.size()) ++next_run;
+    Line line{.offset = static_cast<uint32_t>(text_.size() - rest.size()),
               .first_token = static_cast<uint32_t>(tokens_.size())};
-    line.is_comment = scanner.scan(take_until(rest, '\n'), tokens_);
+    const std::string_view text = take_until(rest, '\n');
+    const LineContext context =
+        excerpt.contexts.empty() ? scanner.guess_context(text, run != next_run) : excerpt.contexts[lines_.size()];
+    line.depth = context.depth;
+    line.is_comment = scanner.scan(text, context, for_history ? kMostTokensInLine : text.size());
     for (size_t i = line.first_token; i < tokens_.size(); ++i) {
       line.hash = line.hash * 31 + tokens_[i];
       line.signature |= static_cast<uint64_t>(class_of(tokens_[i]) != TokenClass::kSyntax) << (tokens_[i] >> 26U);
@@ -188,7 +252,15 @@ Lines::Lines(std::string_view text, std::span<const int32_t> run_starts) : text_
     lines_.push_back(line);
   }
   lines_.push_back(
-      {.offset = static_cast<uint32_t>(text.size()), .first_token = static_cast<uint32_t>(tokens_.size())});
+      {.offset = static_cast<uint32_t>(text_.size()), .first_token = static_cast<uint32_t>(tokens_.size())});
+}
+
+bool Lines::is_import(int line) const {
+  return text(line).starts_with(lexicon_->import_word);
+}
+
+bool Lines::is_directive(int line) const {
+  return lexicon_->skip_directive != nullptr && trim(text(line)).starts_with('#');
 }
 
 std::string_view Lines::text(int line) const {

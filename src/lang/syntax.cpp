@@ -5,7 +5,7 @@
 #include <memory>
 #include <string>
 
-#include "lang/graph_limits.h"
+#include "base/text.h"
 
 namespace tracevic::lang {
 namespace {
@@ -133,6 +133,24 @@ Syntax parse_body(std::span<const Piece> body, const Grammar& grammar) {
   if (ts_node_has_error(root)) return failure(first_error_offset(root));
   const TSNode function = ts_node_child(root, 0);
   return {flatten(ts_node_child(function, ts_node_child_count(function) - 1), grammar, rendering.piece_at)};
+}
+
+Grammar::Grammar(const TSLanguage* language, std::span<const NodeRole> roles, std::span<const FieldRole> fields)
+    : language_(language),
+      roles_(ts_language_symbol_count(language), SyntaxRole::kOther),
+      fields_(ts_language_field_count(language) + 1, SyntaxField::kNone) {
+  // Both look-ups answer 0 for a name that the grammar lacks.
+  for (const auto& [types, role] : roles) {
+    for (const std::string_view type : split(types, ' ')) {
+      if (const TSSymbol symbol = ts_language_symbol_for_name(language, type.data(), type.size(), true))
+        roles_[symbol] = role;
+    }
+  }
+  for (const auto& [names, field] : fields) {
+    for (const std::string_view name : split(names, ' ')) {
+      if (const TSFieldId id = ts_language_field_id_for_name(language, name.data(), name.size())) fields_[id] = field;
+    }
+  }
 }
 
 }  // namespace tracevic::lang

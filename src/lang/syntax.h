@@ -1,12 +1,100 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
 #include <span>
+#include <stdexcept>
+#include <string_view>
 #include <vector>
 
-#include "lang/grammar.h"
-#include "lang/pieces.h"
+#include "lang/lexer.h"
+
+struct TSLanguage;
 
 namespace tracevic::lang {
+
+/// What a syntax node means to control and data flow, whatever its grammar calls it.
+enum class SyntaxRole : uint8_t {
+  kOther,
+  kBlock,
+  kIf,
+  kWhile,
+  kDo,
+  kFor,
+  kRangeFor,
+  kSwitch,
+  kCase,
+  kLabeled,
+  kGoto,
+  kBreak,
+  kContinue,
+  kReturn,
+  kThrow,
+  kTry,
+  kCatch,
+  kExpressionStatement,
+  kDeclaration,
+  kInitDeclarator,
+  kAssignment,
+  kUpdate,
+  kCall,
+  kArguments,
+  kMember,
+  kSubscript,
+  kPointer,  ///< `*p` or `&x`.
+  kWrapper,  ///< Stands for its last child, as parentheses and casts do.
+  kName,
+  kThis,
+  kOpaque,  ///< Holds no variable; its children are not kept.
+};
+
+/// What a syntax node is to its parent.
+enum class SyntaxField : uint8_t { kNone, kCondition, kBody, kAlternative, kType, kDeclarator, kValue, kLabel };
+
+struct NodeRole {
+  std::string_view types;  ///< Separated by spaces.
+  SyntaxRole role;
+};
+
+struct FieldRole {
+  std::string_view names;
+  SyntaxField field;
+};
+
+/// A tree-sitter grammar, with its node and field numbers mapped to roles.
+class Grammar {
+ public:
+  Grammar(const TSLanguage* language, std::span<const NodeRole> roles, std::span<const FieldRole> fields);
+
+  const TSLanguage* language() const { return language_; }
+  SyntaxRole role(uint16_t symbol) const { return symbol < roles_.size() ? roles_[symbol] : SyntaxRole::kOther; }
+  SyntaxField field(uint16_t id) const { return fields_[id]; }
+
+ private:
+  const TSLanguage* language_;
+  std::vector<SyntaxRole> roles_;
+  std::vector<SyntaxField> fields_;
+};
+
+/// A token as the parser is to see it. It stands for the tokens `first` to `last` of the function's text, which is
+/// how statements keep their own lines and text through every rewrite.
+struct Piece : Lexeme {
+  enum class Mark : uint8_t {
+    kNone,
+    kDirective,  ///< An `if` made from a conditional directive.
+    kIterator,   ///< A `while` made from a loop macro.
+  };
+
+  int first;
+  int last;
+  int partner = -1;  ///< The index of the matching bracket, once `pair_brackets` has run.
+  Mark mark = Mark::kNone;
+
+  /// Another text in the same place.
+  Piece as(std::string_view other, Kind other_kind = Kind::kSign, Mark other_mark = Mark::kNone) const {
+    return {{other, other_kind, true, line, indent}, first, last, -1, other_mark};
+  }
+};
 
 /// A named node of a syntax tree. A tree is one array in preorder, so a node's children follow it.
 struct SyntaxNode {
@@ -44,5 +132,21 @@ struct Syntax {
 
 /// Parses a function's body, and gives up soon after the first error. Throws LimitReached if the tree is too deep.
 Syntax parse_body(std::span<const Piece> body, const Grammar& grammar);
+
+// Past any of these a function's graph degrades to line nodes. All count work, so a graph is the same on any machine.
+inline constexpr size_t kMostFunctionTokens = 100'000;
+inline constexpr size_t kMostStatements = 8'000;
+inline constexpr size_t kDeepestBrackets = 100;
+inline constexpr size_t kDeepestConditionals = 32;
+inline constexpr size_t kDeepestSyntax = 1'000;
+inline constexpr size_t kParserStepsPerToken = 50;
+inline constexpr size_t kMostFlowEdges = 250'000;
+inline constexpr size_t kMostSolverSteps = 30'000'000;
+
+/// Why a function gets no real graph. It never leaves `build_code_graph`, which reports it as `CodeGraph::limit`.
+class LimitReached : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
 
 }  // namespace tracevic::lang

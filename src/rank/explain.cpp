@@ -1,10 +1,9 @@
-#include "rank/explain.h"
-
 #include <fmt/core.h>
 
 #include <array>
 
 #include "base/text.h"
+#include "rank/find.h"
 
 namespace tracevic::rank {
 namespace {

@@ -5,9 +5,8 @@
 #include <numeric>
 
 #include "base/keep_best.h"
-#include "evidence/details.h"
+#include "evidence/candidate.h"
 #include "evidence/evidence.h"
-#include "rank/explain.h"
 
 namespace tracevic::rank {
 namespace {
@@ -26,7 +25,7 @@ void rank_commits(git::Repository& repository, const evidence::Evidence& evidenc
   std::iota(order.begin(), order.end(), 0);
   keep_best(order, order.size(), probability);
 
-  // Where a shallow clone is cut, one commit seems to write everything. What speaks for it speaks for the unknown past.
+  // Where a shallow clone is cut, one commit seems to write everything, so its probability goes to "none".
   const auto is_cut_off = [&](size_t i) { return repository.is_cut_off(evidence.candidates[i].id); };
   const bool has_answer = !order.empty() && !is_cut_off(order.front());
   double none = scores.none;

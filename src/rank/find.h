@@ -1,7 +1,12 @@
 #pragma once
 
-#include <span>
-
+// This folder turns evidence into an answer. `find_inducing` gathers the evidence, lets the network score it, and
+// applies the few rules of docs/method.md. explain.cpp gives each candidate its reasons, and ranking.h holds the
+// result.
+//
+//   const Ranking ranking = find_inducing(session, history, load_model(), fix, {.top = 3});
+//   for (const RankedCommit& each : ranking.commits) show(each.commit->id, *each.probability, each.evidence);
+#include "evidence/evidence.h"
 #include "history/session.h"
 #include "model/model.h"
 #include "rank/ranking.h"
@@ -22,5 +27,11 @@ Ranking find_inducing(history::Session& session, history::History& history, cons
 
 /// A ranking with nothing ranked: only the fix, and what its messages declare.
 Ranking start_ranking(git::Repository& repository, const change::Fix& fix);
+
+/// The few strongest things that speak for a candidate, strongest first. Never empty.
+std::vector<Reason> reasons_for(const evidence::Evidence& evidence, const evidence::Candidate& candidate);
+
+/// A traced line and its chain as plain values, with no score yet.
+RootCauseLine describe_line(git::Repository& repository, const evidence::TracedLine& line);
 
 }  // namespace tracevic::rank

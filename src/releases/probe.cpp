@@ -35,7 +35,7 @@ Probe::Probe(history::History& history, const history::Ancestry& ancestry, histo
   }
 
   for (const Subject::File& file : subject_.files) {
-    const history::DeltaPtr delta = history.delta({file.change.before, file.change.after});
+    const history::DeltaPtr delta = history.delta(history::DeltaKey(file.change));
     patch_.add(*delta);
     files_.push_back({flaw::find_sites(*digests.code(file.change.before), *digests.code(file.change.after),
                                        delta->hunks(), file.focus),
@@ -199,7 +199,7 @@ bool Probe::may_replace(const git::Commit& commit) {
   if (patch_.lost_weight() - patch_.moved_weight() >= fair_amount) return false;
   change::Patch whole;
   for (const history::ChangesPtr changes = history_.changes(commit); const git::Change& change : changes->files) {
-    if (history_.shared().is_source(change.path)) whole.add(*history_.delta({change.before, change.after}));
+    if (lang::language_for(change.path).is_known()) whole.add(*history_.delta(history::DeltaKey(change)));
     if (whole.gained_weight() > patch_.lost_weight() + fair_amount) return true;
   }
   return false;

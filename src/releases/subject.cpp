@@ -49,7 +49,8 @@ void add_newer_paths(const history::Ancestry& ancestry, history::PathAtlas& atla
 /// kept only if there are no others.
 void keep_telling(history::History& history, std::vector<Subject::File>& files) {
   const auto rank = [&](const Subject::File& file) {
-    return (lang::is_test_path(file.change.path) ? 0 : 2) + (history.shared().is_source(file.change.path) ? 1 : 0);
+    return (lang::kind_of(file.change.path) == lang::FileKind::kTest ? 0 : 2) +
+           (lang::language_for(file.change.path).is_known() ? 1 : 0);
   };
   int best = 0;
   for (const Subject::File& file : files) best = std::max(best, rank(file));
@@ -123,8 +124,8 @@ void Lineage::trace(const git::Commit& part, Subject::File& file) {
   add_older_paths(part.first_parent(), file);
   const history::FileHistory* past = tracer_.open({{part.first_parent(), file.change.path}}).front();
   if (past->revisions.empty()) return;
-  const lang::Lines lines(*text);
-  for (const int line : lines_to_trace(lines, history_.delta({file.change.before, file.change.after})->hunks())) {
+  const lang::Lines lines = lang::Lines::as_excerpt(*text, lang::language_for(file.change.path));
+  for (const int line : lines_to_trace(lines, history_.delta(history::DeltaKey(file.change))->hunks())) {
     for (const history::Step& step : tracer_.trace({past, 0, line}, {&lines, line}).steps) {
       add_path(file.paths, step.place.path());
       if (!history::only_carries(step.kind)) writes_.push_back(step.place);

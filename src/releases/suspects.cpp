@@ -55,8 +55,7 @@ std::vector<history::CommitNumber> contemporaries(const history::Ancestry& ances
 std::vector<history::DeltaKey> source_changes(history::History& history, const git::Commit& commit) {
   std::vector<history::DeltaKey> keys;
   for (const history::ChangesPtr changes = history.changes(commit); const git::Change& change : changes->files) {
-    if (keys.size() < kMostStrayFiles && history.shared().is_source(change.path))
-      keys.push_back({change.before, change.after});
+    if (keys.size() < kMostStrayFiles && lang::language_for(change.path).is_known()) keys.emplace_back(change);
   }
   return keys;
 }
@@ -109,8 +108,7 @@ std::vector<Suspect> gather_suspects(history::History& history, const history::A
   }
   const Suspect original = read_suspects(history, ancestry, {ancestry.number(probe.subject().commit->id)}).front();
   changes[original.number].clear();
-  for (const Subject::File& file : probe.subject().files)
-    changes[original.number].push_back({file.change.before, file.change.after});
+  for (const Subject::File& file : probe.subject().files) changes[original.number].emplace_back(file.change);
   // The commit that the subject was picked from may keep the code anywhere.
   for (const std::string& id : original.markers.copies) {
     if (const auto named = ancestry.find(history.repository().try_resolve(id).value_or(git::ObjectId())))

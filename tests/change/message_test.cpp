@@ -36,6 +36,16 @@ TEST(Declared, ResolvesWhatItCanAndSkipsTheRest) {
   EXPECT_THAT(declared_commits(repository, message, Declarations::kAll), ElementsAre(second, first));
 }
 
+TEST(Trailers, StartWithAnId) {
+  const std::vector<std::pair<std::string, std::vector<Trailer>>> table{
+      {"Fixes: 54A4F0239F (\"net: add f()\r\n to abcdef123\")\r\n", {{"54A4F0239F", "net: add f() to abcdef123"}}},
+      {"fixes: commit abcdef1, abcdef2 (b) and abcdef3", {{"abcdef1"}, {"abcdef2", "b"}, {"abcdef3"}}},
+      {"Fixes: https://example.org/p/commit/abcdef1", {{"abcdef1"}}},
+      {"Fixes: crash found by fuzzing at abcdef1\nFixes: overflow: 5765789 * 4096\nFixes: #1234567", {}},
+  };
+  for (const auto& [message, trailers] : table) EXPECT_EQ(trailers_in(message), trailers) << message;
+}
+
 TEST(Words, SplitIdentifiersAndDropEndings) {
   EXPECT_EQ(words_of("readPackets parse_header"), words_of("reading packet, parsed headers"));
 }

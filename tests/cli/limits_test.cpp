@@ -2,8 +2,8 @@
 
 #include "cli/clone_fixture.h"
 #include "git/repository.h"
+#include "history/delta.h"
 #include "history/file_history.h"
-#include "history/line_match.h"
 
 namespace tracevic::cli {
 namespace {
@@ -49,7 +49,8 @@ TEST_F(Limits, AmongVeryManyAlikeLinesTheEqualOneIsStillFound) {
   std::string alike;
   for (int i = 0; i < 5000; ++i) alike += "set(dev, reg, old);\n";
   const std::string moved = "set(dev, reg, moved);\n";
-  const history::Delta delta(history::delta_record(alike + ' ' + moved, moved, true));
+  const history::Delta delta(history::delta_record(alike + ' ' + moved, moved, lang::language_for("a.c")),
+                             lang::language_for("a.c"));
   EXPECT_EQ(history::match_line(delta.added(), 0, delta.removed(), history::Reach::kSameDelta).index, 5000);
 }
 

@@ -35,15 +35,16 @@ void read_index(std::string_view bytes) {
   const history::CommitGraph graph(values.text());
   const history::PathRecord record = history::PathRecord::parse(values.text());
   const history::PathTimeline timeline(graph, record);
-  timeline.delta_keys(0);
+  timeline.delta_keys("a.c", 0);
   for (history::CommitNumber commit = 0; commit < graph.size(); ++commit) {
     graph.find(graph.id(commit));
     timeline.log(commit);
   }
   history::read_changes(values.text(), 0);
   const history::Chunk chunk{std::string(values.text())};
-  const history::Delta delta{std::string(chunk.find(1).value_or(""))};
-  for (int index = 0; index < delta.added().lines.size(); ++index) delta.place_of(delta.new_line_of(index));
+  const history::Delta delta(std::string(chunk.find(1).value_or("")), lang::language_for("a.c"));
+  for (int index = 0; index < delta.added().lines.size(); ++index)
+    delta.place_of(delta.hunks()[delta.added().hunk_of(index)].new_start);
   for (int index = 0; index < delta.removed().lines.size(); ++index) delta.old_line_of(index);
 }
 
@@ -58,7 +59,7 @@ std::string index_seed() {
   ByteWriter block;
   history::write_changes(block, {{"a.c", {}, kId}});
   ByteWriter chunk;
-  history::write_delta(chunk, 1, history::delta_record("a\nb\nc\n", "x\nb\ny\nz\n", true));
+  history::write_delta(chunk, 1, history::delta_record("a\nb\nc\n", "x\nb\ny\nz\n", lang::language_for("a.c")));
   ByteWriter values;
   for (const std::string& value : {graph.bytes(), path.record(), block.bytes(), chunk.bytes()}) values.text(value);
   return values.bytes();

@@ -6,7 +6,8 @@
 #include "change/message.h"
 #include "dataset/case_file.h"
 #include "fuzz/targets.h"
-#include "history/line_match.h"
+#include "history/delta.h"
+#include "lang/c/directives.h"
 #include "lang/code_graph.h"
 #include "lang/outline.h"
 #include "tracevic/investigation.h"
@@ -65,9 +66,12 @@ void read_revisions(std::string_view after) {
   }
   require(rebuilt.append(copied, before.data() + before.size()) == after, "the hunks turn one text into the other");
 
-  const history::Delta delta(history::delta_record(before, after, true));
+  const lang::Language& language = lang::language_for("a.c");
+  const history::Delta delta(history::delta_record(before, after, language), language);
   for (int index = 0; index < std::min(delta.added().lines.size(), 50); ++index) {
-    require(delta.place_of(delta.new_line_of(index)).added, "an added line lies in a hunk");
+    const int hunk = delta.added().hunk_of(index);
+    const int new_line = delta.hunks()[hunk].new_start + index - delta.added().starts[hunk];
+    require(delta.place_of(new_line).added, "an added line lies in a hunk");
     for (const history::Reach reach : {history::Reach::kSameDelta, history::Reach::kOtherDelta}) {
       const history::LineMatch match = history::match_line(delta.added(), index, delta.removed(), reach);
       if (match.quality != history::LineMatch::Quality::kNone)
@@ -77,13 +81,13 @@ void read_revisions(std::string_view after) {
 }
 
 void read_code(std::string_view text) {
-  for (const lang::Definition& definition : lang::outline(text))
+  for (const lang::Definition& definition : lang::outline(text, lang::language_for("a.c")))
     require(definition.first_line <= definition.last_line, "a definition ends after it starts");
 
   lang::included_paths(text);
   const lang::MacroContext macros(std::make_shared<const std::string>(text), nullptr);
   for (const char* path : {"a.c", "a.cpp"}) {
-    const lang::CodeGraph graph = lang::build_code_graph(text, *lang::language_of(path), macros);
+    const lang::CodeGraph graph = lang::build_code_graph(text, lang::language_for(path), macros);
     const auto is_node = [&](int index) { return index >= 0 && index < graph.statements.size(); };
     for (const lang::Statement& statement : graph.statements) {
       require(statement.first_line >= 0 && statement.last_line < git::count_lines(text),

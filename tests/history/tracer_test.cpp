@@ -17,7 +17,7 @@ std::string steps_of(const std::vector<Files>& revisions, const std::string& pat
   SharedHistory shared;
   History history(script.path(), shared);
   const git::BlobPtr text = history.repository().blob(history.repository().file(ids.back(), path));
-  const lang::Lines lines(*text);
+  const lang::Lines lines = lang::Lines::as_excerpt(*text, lang::language_for(path));
   const int line = git::count_lines(text->substr(0, text->find("TRACED") + 1)) - 1;
   Tracer tracer(history);
   std::string steps;
@@ -76,14 +76,6 @@ TEST(Tracer, FollowsALineThatComesBack) {
                       {{"a.c", "top();\n" + kOther}},
                       {{"a.c", "top();\n" + kOther + kBlock}}}),
             "restored@3 created@0");
-}
-
-TEST(Lines, TellsCodeFromComments) {
-  const lang::Lines lines("*p = 0;\n * a remark\n--i;\n/* open\nstill\n*/ x;\nrm dir/*\n{\nputs(\"// no\");");
-  std::string kinds;
-  for (int line = 0; line < lines.size(); ++line)
-    kinds += lines.is_code(line) ? 'c' : lines.is_comment(line) ? '/' : '-';
-  EXPECT_EQ(kinds, "c/c//cc-c");
 }
 
 }  // namespace

@@ -88,8 +88,8 @@ TEST(ControlFlow, MemberInitializersAreStatements) {
 TEST(Language, HeadersMayHoldEither) {
   EXPECT_EQ(body("int new = 1, class = 2;", "a.h")["int new = 1, class = 2;"].defines, (Texts{"new", "class"}));
   EXPECT_EQ(body("delete p;", "a.h")["delete p;"].uses, Texts{"p"});
-  EXPECT_EQ(language_of("a.py"), nullptr);
-  EXPECT_EQ(language_of("a.c/Makefile"), nullptr);
+  EXPECT_FALSE(language_for("a.pl").is_known());
+  EXPECT_FALSE(language_for("a.c/Makefile").is_known());
 }
 
 }  // namespace

@@ -16,7 +16,7 @@ using Texts = std::vector<std::string>;
 class Function {
  public:
   explicit Function(std::string_view text, std::string_view path = "a.c", const MacroContext& macros = {})
-      : graph(build_code_graph(text, *language_of(path), macros)) {}
+      : graph(build_code_graph(text, language_for(path), macros)) {}
 
   int index(std::string_view text) const {
     for (size_t at = 0; at < graph.statements.size(); ++at) {

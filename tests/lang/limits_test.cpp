@@ -1,8 +1,8 @@
 #include <random>
 
-#include "lang/graph_limits.h"
 #include "lang/graphs.h"
 #include "lang/outline.h"
+#include "lang/syntax.h"
 
 namespace tracevic::lang {
 namespace {
@@ -86,7 +86,7 @@ TEST(Limits, AnyBytesGiveASoundResult) {
     expect_sound(f.graph);
     parsed += static_cast<int>(f.graph.parsed);
     int line = -1;
-    for (const Definition& each : outline(text)) {
+    for (const Definition& each : outline(text, language_for("a.h"))) {
       EXPECT_TRUE(line < each.first_line && each.first_line <= each.body_line && each.body_line <= each.last_line);
       line = each.last_line;
     }

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <gtest/gtest.h>
 
-#include "base/text.h"
+#include "lang/c/directives.h"
 
 namespace tracevic::lang {
 namespace {
@@ -12,7 +12,7 @@ namespace {
 std::string describe(std::string_view source) {
   constexpr const char* kKinds[] = {"function", "type", "macro", "declaration"};
   std::string text;
-  for (const Definition& each : outline(source)) {
+  for (const Definition& each : outline(source, language_for("a.h"))) {
     text += fmt::format("{}{} {} {}-{}-{}", text.empty() ? "" : ", ", kKinds[static_cast<int>(each.kind)], each.name,
                         each.first_line, each.body_line, each.last_line);
   }
@@ -53,6 +53,20 @@ TEST(Outline, Definitions) {
        "function operator== 0-1-1, function operator() 2-2-2"},
   };
   for (const auto& [source, expected] : table) EXPECT_EQ(describe(source), expected) << source;
+}
+
+TEST(Outline, InactiveLines) {
+  const std::pair<const char*, const char*> table[] = {
+      {"a\n#if 0 // old\nb\n#if X\n#else\n#endif\n#else\nc\n#endif\n", ".xxxxxx.."},
+      {"#if (1)\na\n#elif X\nb\n#else\nc\n#endif\nd", "..xxxxx."},
+      {"#if 0 || X\na\n#elif 0\nb\n#elif Y\nc\n#endif", "..xx..."},
+      {"/*\n#if 0\n*/\na\n#if 0\nb", "....xx"},
+  };
+  for (const auto& [text, expected] : table) {
+    std::string marks;
+    for (const bool inactive : inactive_lines(text, language_for("a.c"))) marks += inactive ? 'x' : '.';
+    EXPECT_EQ(marks, expected) << text;
+  }
 }
 
 TEST(Outline, IncludedPaths) {

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "evidence/evidence.h"
+#include "evidence/feature.h"
+
+namespace tracevic::evidence {
+
+struct LineView {
+  const Evidence& evidence;
+  const TracedLine& line;
+};
+
+/// One step of a line's chain.
+struct LinkView {
+  const Evidence& evidence;
+  const TracedLine& line;
+  int index;
+
+  const Step& step() const { return line.chain.steps[index]; }
+};
+
+const FeatureList<LineView>& line_features();
+const FeatureList<LinkView>& link_features();
+
+/// The group of the features that rest on a role or on a use of terms. `of_paper` is that of the lines at the fix.
+inline std::string_view group_of(Role role, std::string_view of_paper) {
+  return role <= Role::kShifted ? of_paper : role >= Role::kTopical ? "words" : "wider";
+}
+inline std::string_view group_of(TermUse use) {
+  return use == TermUse::kNamed ? "words" : "terms";
+}
+
+/// The hunk that holds a step's line; an empty one if the line is untouched.
+git::Hunk hunk_of(const Step& step);
+/// The share of the line's names that stand in no line that the commit removed from the file. Near 0, the operation
+/// was there before, in another form.
+double novelty_of(const Step& step);
+
+/// A shortlisted candidate.
+struct CandidateView {
+  const Evidence& evidence;
+  const Candidate& candidate;
+};
+
+const FeatureList<CandidateView>& candidate_features();
+
+/// What holds for the fix as a whole.
+const FeatureList<Evidence>& fix_features();
+
+}  // namespace tracevic::evidence
