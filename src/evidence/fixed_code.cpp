@@ -90,8 +90,8 @@ FixedCode read_fixed_code(history::History& history, history::SharedParses& pars
   }
   for (const auto& file : fix.files) {
     if (file->source.language().is_known()) continue;
-    fix.notes.push_back(
-        fmt::format("{} is neither C nor C++, so it was ranked from line history alone", file->source.path()));
+    fix.notes.push_back(fmt::format(
+        "{} is in no language that tracevic reads, so it was ranked from line history alone", file->source.path()));
   }
   if (fix.files.empty()) fix.notes.push_back(why_untraceable(repository, fix, !edits.empty()));
   return fix;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <unordered_map>
+#include <utility>
 
 #include "base/bytes.h"
 #include "base/hash.h"
@@ -22,28 +23,63 @@ bool is_sound(const std::vector<git::Hunk>& hunks, int32_t git::Hunk::*start, in
   return end <= git::kLargestFile && (text.empty() || lines == git::count_lines(text));
 }
 
-}  // namespace
+/// A revision of a file. Its lines' contexts are found when first asked for, and serve all the deltas that it is in.
+class Text {
+ public:
+  Text() = default;
+  explicit Text(std::string_view whole) : bytes(whole) {}
 
-// A record is the hunks, the removed text and the added text. Every line of the texts ends in a newline.
-std::string delta_record(std::string_view before, std::string_view after, const lang::Language& /*language*/,
-                         bool with_text) {
+  /// Appends the contexts of a run of lines, if the language has any.
+  void append_contexts(int start, int count, const lang::Language& language, std::vector<lang::LineContext>& out) {
+    if (count == 0) return;
+    if (std::exchange(read_as_, &language) != &language) contexts_ = lang::excerpt_contexts(bytes, language);
+    if (!contexts_.empty()) out.insert(out.end(), contexts_.begin() + start, contexts_.begin() + start + count);
+  }
+
+  std::string_view bytes;
+
+ private:
+  const lang::Language* read_as_ = nullptr;
+  std::vector<lang::LineContext> contexts_;
+};
+
+// A record is the hunks, the removed text and the added text. Every line of the texts ends in a newline. If the
+// language has contexts, those of the removed and of the added lines follow.
+std::string record_of(Text& before, Text& after, const lang::Language& language, bool with_text) {
   std::vector<git::Hunk> hunks;
   std::string removed;
   std::string added;
+  std::vector<lang::LineContext> removed_contexts;
+  std::vector<lang::LineContext> added_contexts;
   const auto append = [](std::string& text, std::string_view lines) {
     text.append(lines).append(lines.empty() || lines.ends_with('\n') ? "" : "\n");
   };
-  for (const git::TextHunk& hunk : git::diff_lines(before, after)) {
+  for (const git::TextHunk& hunk : git::diff_lines(before.bytes, after.bytes)) {
     hunks.push_back(static_cast<const git::Hunk&>(hunk));
     if (!with_text) continue;
     append(removed, hunk.removed);
     append(added, hunk.added);
+    before.append_contexts(hunk.old_start, hunk.old_count, language, removed_contexts);
+    after.append_contexts(hunk.new_start, hunk.new_count, language, added_contexts);
   }
   ByteWriter writer;
   writer.array(hunks);
   writer.text(removed);
   writer.text(added);
+  if (!removed_contexts.empty() || !added_contexts.empty()) {
+    writer.array(removed_contexts);
+    writer.array(added_contexts);
+  }
   return writer.bytes();
+}
+
+}  // namespace
+
+std::string delta_record(std::string_view before, std::string_view after, const lang::Language& language,
+                         bool with_text) {
+  Text old_text(before);
+  Text new_text(after);
+  return record_of(old_text, new_text, language, with_text);
 }
 
 uint64_t DeltaKey::hash() const {
@@ -67,6 +103,10 @@ Delta::Delta(std::string record, const lang::Language& language) : record_(std::
   hunks_ = reader.array<git::Hunk>();
   removed_.text = reader.text();
   added_.text = reader.text();
+  if (!reader.done()) {
+    removed_.contexts = reader.array<lang::LineContext>();
+    added_.contexts = reader.array<lang::LineContext>();
+  }
   if (!is_sound(hunks_, &git::Hunk::old_start, &git::Hunk::old_count, removed_.text) ||
       !is_sound(hunks_, &git::Hunk::new_start, &git::Hunk::new_count, added_.text)) {
     throw DamagedData("a stored delta contradicts itself", "delete the index");
@@ -109,7 +149,8 @@ void compute_deltas(git::Repository& repository, std::span<const DeltaKey> keys,
   struct Slot {
     size_t order;
     int uses = 0;
-    git::BlobPtr text;
+    git::BlobPtr blob;
+    Text text;
   };
   std::unordered_map<git::ObjectId, Slot> slots;
   slots.emplace(git::ObjectId(), Slot{0, 1, std::make_shared<std::string>()});
@@ -131,16 +172,17 @@ void compute_deltas(git::Repository& repository, std::span<const DeltaKey> keys,
     for (; next < keys.size() && ready_after[next] <= read; ++next) {
       Slot& before = slots.at(keys[next].before);
       Slot& after = slots.at(keys[next].after);
-      receive(next, before.text && after.text
-                        ? delta_record(*before.text, *after.text, *keys[next].language, keys[next].with_text)
-                        : "");
-      if (--before.uses == 0) before.text.reset();
-      if (--after.uses == 0) after.text.reset();
+      const DeltaKey& key = keys[next];
+      receive(next, before.blob && after.blob ? record_of(before.text, after.text, *key.language, key.with_text) : "");
+      if (--before.uses == 0) before = {};
+      if (--after.uses == 0) after = {};
     }
   };
   diff_ready(0);
   repository.read_blobs(ids, [&](size_t i, git::BlobPtr text) {
-    slots.at(ids[i]).text = std::move(text);
+    Slot& slot = slots.at(ids[i]);
+    slot.blob = std::move(text);
+    if (slot.blob) slot.text = Text(*slot.blob);
     diff_ready(i + 1);
   });
 }

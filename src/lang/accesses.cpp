@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <functional>
+
 #include "lang/draft.h"
 #include "lang/lexer.h"
 
@@ -15,7 +18,9 @@ bool is_constant(std::string_view name) {
 
 const SyntaxNode& unwrapped(const SyntaxNode& node) {
   const SyntaxNode* inner = &node;
-  while (inner->role == SyntaxRole::kWrapper && inner->size > 1) inner = inner->last_child();
+  while (inner->size > 1 && (inner->role == SyntaxRole::kWrapper || inner->role == SyntaxRole::kPropagate ||
+                             (inner->role == SyntaxRole::kList && inner->first_child() == inner->last_child())))
+    inner = inner->last_child();
   return *inner;
 }
 
@@ -48,10 +53,7 @@ int Paths::target(int pointer) {
 int AccessReader::path_of(const SyntaxNode& node, bool read_parts) {
   const SyntaxNode& inner = unwrapped(node);
   const SyntaxNode* operand = inner.first_child();
-  if (inner.role == SyntaxRole::kName) {
-    const std::string_view name = pieces_[inner.first].text;
-    return is_constant(name) ? Paths::kNone : paths_.variable(name);
-  }
+  if (inner.role == SyntaxRole::kName) return is_constant(inner.text) ? Paths::kNone : paths_.variable(inner.text);
   const bool dereference = inner.role == SyntaxRole::kPointer && pieces_[inner.first].is('*');
   const bool extends = dereference || inner.role == SyntaxRole::kMember || inner.role == SyntaxRole::kSubscript;
   if (operand == nullptr || !extends) {
@@ -59,16 +61,20 @@ int AccessReader::path_of(const SyntaxNode& node, bool read_parts) {
     return Paths::kNone;
   }
   if (inner.role == SyntaxRole::kMember && operand->role == SyntaxRole::kThis)
-    return paths_.variable(pieces_[inner.last].text);
+    return paths_.variable(inner.last_child()->text);
   const int base = path_of(*operand, read_parts);
   if (inner.role == SyntaxRole::kSubscript && read_parts) read(*inner.last_child());
   if (base == Paths::kNone) return base;
   if (dereference) return paths_.target(base);
   if (inner.role == SyntaxRole::kSubscript) return paths_.element(base);
-  return paths_.member(base, pieces_[operand->last + 1].text, pieces_[inner.last].text);
+  return paths_.member(base, pieces_[operand->last + 1].text == "->" ? "->" : ".", inner.last_child()->text);
 }
 
 void AccessReader::write(const SyntaxNode& target, Mode mode) {
+  if (target.role == SyntaxRole::kList) {
+    for (const SyntaxNode& each : target) write(each, mode);
+    return;
+  }
   const int path = path_of(target, true);
   if (path == Paths::kNone) return;
   if (paths_.base(path) != Paths::kNone) accesses_.push_back({paths_.base(path), Mode::kThrough});
@@ -90,7 +96,7 @@ void AccessReader::read(const SyntaxNode& node) {
     case SyntaxRole::kSubscript:
       return note(path_of(node, true));
     case SyntaxRole::kAssignment:
-      if (!pieces_[operand->last + 1].is('=')) note(path_of(*operand, false));
+      if (!is_one_of(pieces_[operand->last + 1].text, "=", ":")) note(path_of(*operand, false));
       write(*operand, Mode::kWrite);
       return read(*node.last_child());
     case SyntaxRole::kUpdate:
@@ -104,38 +110,58 @@ void AccessReader::read(const SyntaxNode& node) {
         if (child.field == SyntaxField::kValue) read(child);
       }
       return;
+    case SyntaxRole::kBinding:
+      for (const SyntaxNode& child : node) bind(child);
+      return;
+    case SyntaxRole::kFunction:
+      if (const SyntaxNode* body = node.body(); body != nullptr && body->role != SyntaxRole::kBlock) read(*body);
+      return;
     default:
       break;
   }
-  for (const SyntaxNode& child : node) read(child);
+  const auto known = static_cast<std::ptrdiff_t>(accesses_.size());
+  for (const SyntaxNode& child : node) {
+    if (child.field != SyntaxField::kName) read(child);
+  }
+  if (nests_ && (node.role == SyntaxRole::kBlock || node.role == SyntaxRole::kArm))
+    accesses_.erase(std::remove_if(accesses_.begin() + known, accesses_.end(), std::mem_fn(&Access::writes)),
+                    accesses_.end());
+}
+
+void AccessReader::bind(const SyntaxNode& child) {
+  child.field == SyntaxField::kDeclarator || child.field == SyntaxField::kName ? declare(child) : read(child);
 }
 
 void AccessReader::read_call(const SyntaxNode& call) {
   const SyntaxNode& callee = *call.first_child();
   if (callee.role == SyntaxRole::kMember) {
     read(*callee.first_child());
-  } else if (callee.role != SyntaxRole::kName) {
+  } else if (callee.role != SyntaxRole::kName || callee.field == SyntaxField::kObject) {
     read(callee);
   }
   for (const SyntaxNode& argument : *call.last_child()) {
     read(argument);
     const SyntaxNode& inner = unwrapped(argument);
-    if (inner.role != SyntaxRole::kPointer || !pieces_[inner.first].is('&')) continue;
-    if (const int path = path_of(*inner.first_child(), false); path != Paths::kNone) {
+    const bool lends = (inner.role == SyntaxRole::kPointer && pieces_[inner.first].is('&')) ||
+                       (inner.role == SyntaxRole::kBorrow && pieces_[inner.first + 1].text == "mut");
+    if (!lends) continue;
+    if (const int path = path_of(*inner.last_child(), false); path != Paths::kNone) {
       accesses_.push_back({path, Mode::kMayWrite});
     }
   }
 }
 
 void AccessReader::declare(const SyntaxNode& declarator) {
-  if (declarator.role == SyntaxRole::kName && pieces_[declarator.first].text == "_") return;  // A placeholder.
+  if (declarator.role == SyntaxRole::kName && declarator.text == "_") return;  // A placeholder.
   if (declarator.role == SyntaxRole::kName) {
-    accesses_.push_back({paths_.variable(pieces_[declarator.first].text), Mode::kWrite});
+    accesses_.push_back({paths_.variable(declarator.text), Mode::kWrite});
     return;
   }
+  if (declarator.role == SyntaxRole::kWrapper && declarator.size > 1) return declare(*declarator.last_child());
   const bool has_inner = declarator.child(SyntaxField::kDeclarator) != nullptr;
   for (const SyntaxNode& child : declarator) {
-    if (child.field == SyntaxField::kValue) {
+    if (child.field == SyntaxField::kType) continue;
+    if (child.field == SyntaxField::kValue || child.field == SyntaxField::kCondition) {
       read(child);
     } else if (child.field == SyntaxField::kDeclarator || !has_inner) {
       declare(child);
@@ -161,8 +187,11 @@ void AccessReader::read_iterator(const SyntaxNode& condition) {
 
 void AccessReader::read_effect(const SyntaxNode& call) {
   const SyntaxNode& callee = *call.first_child();
-  if (callee.role != SyntaxRole::kMember || !pieces_[callee.first_child()->last + 1].is('.')) return;
-  if (const int path = path_of(*callee.first_child(), false); path != Paths::kNone) {
+  const SyntaxNode* object = callee.field == SyntaxField::kObject ? &callee
+                             : callee.role == SyntaxRole::kMember ? callee.first_child()
+                                                                  : nullptr;
+  if (object == nullptr || !pieces_[object->last + 1].is('.')) return;
+  if (const int path = path_of(*object, false); path != Paths::kNone) {
     accesses_.push_back({path, Mode::kMayWrite});
   }
 }

@@ -3,18 +3,19 @@
 #include <algorithm>
 #include <utility>
 
-#include "lang/draft.h"
+#include "lang/front_end.h"
 #include "lang/lexer.h"
 #include "lang/syntax.h"
 
 namespace tracevic::lang {
 namespace {
 
-CodeGraph parsed_graph(std::span<const Lexeme> tokens, const Language& language, const MacroContext& macros) {
+CodeGraph parsed_graph(std::string_view text, std::span<const Lexeme> tokens, const Language& language,
+                       const MacroContext& macros) {
   if (!language.is_known()) throw LimitReached("its language is not known");
   if (tokens.size() > kMostFunctionTokens) throw LimitReached("the function has too many tokens");
   Draft draft;
-  language.front_end->add_function(tokens, macros, draft);
+  language.front_end->add_function(text, tokens, macros, draft);
   draft.graph.data = find_data_flow(draft);
   draft.graph.parsed = true;
   return std::move(draft).finish();
@@ -66,6 +67,27 @@ void sort_edges(std::vector<FlowEdge>& edges) {
 
 }  // namespace
 
+void add_parsed_function(std::string_view text, std::span<const Lexeme> tokens, std::span<const Wrapping> wrappings,
+                         const FlowRules& rules, Draft& draft) {
+  if (tokens.empty()) throw LimitReached("the text is not a function");
+  std::vector<Piece> pieces;
+  pieces.reserve(tokens.size() + 1);
+  for (int at = 0; at < tokens.size(); ++at) pieces.push_back({tokens[at], at, at});
+  pieces.push_back(pieces.back().as(";"));  // So that there is a piece after every node.
+  int error_line = -1;
+  for (const Wrapping& wrapping : wrappings) {
+    const Syntax syntax =
+        parse_text(wrapping.before, text.substr(mark_size(text)), wrapping.after, tokens, wrapping.grammar());
+    FlowWriter flow(tokens, {}, draft);
+    if (syntax.nodes.empty()) {
+      error_line = std::max(error_line, syntax.error_line);
+    } else if (add_function_flow(syntax.nodes.front(), pieces, rules, flow, draft)) {
+      return;
+    }
+  }
+  throw error_line < 0 ? LimitReached("the text is not a function") : syntax_error_near(error_line);
+}
+
 int CodeGraph::statement_at(int line) const {
   const auto found =
       std::ranges::partition_point(statements, [&](const Statement& each) { return each.last_line < line; });
@@ -88,7 +110,7 @@ size_t CodeGraph::bytes() const {
 CodeGraph build_code_graph(std::string_view function_text, const Language& language, const MacroContext& macros) {
   const std::vector<Lexeme> tokens = tokenize(function_text, language.lexicon);
   try {
-    return parsed_graph(tokens, language, macros);
+    return parsed_graph(function_text, tokens, language, macros);
   } catch (const LimitReached& reached) {
     return line_graph(tokens, reached.what());
   }

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "lang/code_graph.h"
-#include "lang/outline.h"
 #include "lang/syntax.h"
 
 namespace tracevic::lang {
@@ -60,12 +59,14 @@ struct Access {
 /// Collects what one statement reads and writes.
 class AccessReader {
  public:
-  AccessReader(std::span<const Piece> pieces, Paths& paths, std::vector<Access>& accesses)
-      : pieces_(pieces), paths_(paths), accesses_(accesses) {}
+  AccessReader(std::span<const Piece> pieces, Paths& paths, std::vector<Access>& accesses, bool nests)
+      : pieces_(pieces), paths_(paths), accesses_(accesses), nests_(nests) {}
 
   void read(const SyntaxNode& node);
   /// The names that a declarator declares.
   void declare(const SyntaxNode& declarator);
+  /// Declares a child that its parent declares, and reads any other.
+  void bind(const SyntaxNode& child);
   /// A loop macro may set any variable that it is given.
   void read_iterator(const SyntaxNode& condition);
   /// A method whose result is dropped is called for its effect on its object.
@@ -79,6 +80,7 @@ class AccessReader {
   std::span<const Piece> pieces_;
   Paths& paths_;
   std::vector<Access>& accesses_;
+  bool nests_;  // As in FlowRules: what an inner block writes belongs to its own statements.
 };
 
 /// A guess from tokens alone, for text with no syntax tree: each path is read, or written if a `=` follows it.
@@ -129,24 +131,23 @@ class FlowWriter {
   Draft& draft_;
 };
 
+/// Where languages differ in their control flow, beyond what the roles of their nodes say.
+struct FlowRules {
+  /// Blocks inside an expression, as of a closure or of Rust's `match`, get statements of their own.
+  bool nests = false;
+  std::string_view exit_calls;  ///< Calls that never return, separated by spaces.
+};
+
 /// Writes the statements of a function's body, with their control edges and accesses. `root` was parsed from `pieces`.
 void add_control_flow(const SyntaxNode& root, std::span<const Piece> pieces, FlowWriter& flow, Draft& draft);
+
+/// The same for a whole function, whose text starts with the first piece. False if `root` holds no function.
+bool add_function_flow(const SyntaxNode& root, std::span<const Piece> pieces, const FlowRules& rules, FlowWriter& flow,
+                       Draft& draft);
 
 /// An edge from each write to each other statement that may read its value, by reaching definitions over the draft's
 /// control edges. A read of `p->len` sees writes of `p`, and a read of `p` as a whole sees writes of `p->len`.
 /// Throws LimitReached if that takes too many steps or edges.
 std::vector<FlowEdge> find_data_flow(const Draft& draft);
-
-/// What a known language supplies beyond its lexical rules. outline.h and code_graph.h describe the results.
-struct FrontEnd {
-  std::vector<Definition> (*outline)(std::string_view text);
-  /// Writes a function's statements and control edges. Throws LimitReached if it cannot.
-  void (*add_function)(std::span<const Lexeme> tokens, const MacroContext& macros, Draft& draft);
-  std::vector<std::string> (*imported_files)(std::string_view path, std::string_view text, const FileTree& tree);
-  /// The lines that are left out of the product, as pairs of first and last.
-  std::vector<std::pair<int, int>> (*inactive_ranges)(std::string_view text);
-};
-
-extern const FrontEnd kCFrontEnd, kCppFrontEnd, kHeaderFrontEnd;
 
 }  // namespace tracevic::lang

@@ -10,7 +10,6 @@ namespace {
 
 using Kind = Lexeme::Kind;
 
-constexpr int kTabWidth = 8;
 constexpr size_t kLongestCharacter = 12;
 constexpr size_t kLongestRawDelimiter = 16;
 
@@ -25,8 +24,7 @@ size_t skip_raw_string(std::string_view text, size_t at) {
   if (length == std::string_view::npos || opening[length] != '(') return at;
   std::string closing = ")";
   closing.append(opening.substr(0, length)).push_back('"');
-  const size_t end = text.find(closing, at);
-  return end == std::string_view::npos ? text.size() : end + closing.size();
+  return skip_past(text, at, closing);
 }
 
 size_t skip_number(std::string_view text, size_t at) {
@@ -56,13 +54,15 @@ std::pair<Kind, size_t> read_token(std::string_view text, size_t at, const Lexic
   if (is_word_byte(c)) {
     quote = skip_word(text, at);
     const std::string_view word = text.substr(at, quote - at);
+    if (lexicon.word_kind == nullptr) return {lexicon.keywords.contains(word) ? Kind::kKeyword : Kind::kName, quote};
     const bool prefix = quote < text.size() && (text[quote] == '"' || text[quote] == '\'') &&
                         is_one_of(word, "L", "u", "U", "u8", "R", "LR", "uR", "UR", "u8R");
     if (!prefix) return {lexicon.word_kind(word), quote};
   }
-  if (text[quote] == '"') return {Kind::kString, lexicon.skip_literal(text, quote)};
-  if (text[quote] == '\'') return {Kind::kNumber, lexicon.skip_literal(text, quote)};
-  if (c == '#' && directives && starts_line(text, at)) return {Kind::kDirective, lexicon.skip_directive(text, at)};
+  if (const size_t end = may_enclose(text[quote]) ? lexicon.skip_literal(text, quote) : quote; end != quote)
+    return {text[quote] == '\'' && lexicon.has_characters ? Kind::kNumber : Kind::kString, end};
+  if (c == '#' && directives && lexicon.skip_directive != nullptr && starts_line(text, at))
+    return {Kind::kDirective, lexicon.skip_directive(text, at)};
   return {Kind::kSign, at + sign_length(text.substr(at))};
 }
 
@@ -89,17 +89,32 @@ bool is_capitals(std::string_view word) {
   return capital;
 }
 
-size_t skip_comment(std::string_view text, size_t at) {
+size_t skip_plain_comment(std::string_view text, size_t at) {
   if (at + 1 >= text.size() || text[at] != '/') return at;
-  if (text[at + 1] == '*') {
-    size_t slash = text.find('/', at + 3);
-    while (slash != std::string_view::npos && text[slash - 1] != '*') slash = text.find('/', slash + 1);
-    return slash == std::string_view::npos ? text.size() : slash + 1;
+  if (text[at + 1] == '/') return std::min(text.find('\n', at), text.size());
+  if (text[at + 1] != '*') return at;
+  size_t slash = text.find('/', at + 3);
+  while (slash != std::string_view::npos && text[slash - 1] != '*') slash = text.find('/', slash + 1);
+  return slash == std::string_view::npos ? text.size() : slash + 1;
+}
+
+size_t skip_comment(std::string_view text, size_t at) {
+  size_t end = skip_plain_comment(text, at);
+  while (end != at && text[at + 1] == '/' && end < text.size() && is_continued(text, end))
+    end = std::min(text.find('\n', end + 1), text.size());
+  return end;
+}
+
+size_t skip_past(std::string_view text, size_t at, std::string_view closing) {
+  const size_t found = text.find(closing, at);
+  return found == std::string_view::npos ? text.size() : found + closing.size();
+}
+
+size_t skip_long_string(std::string_view text, size_t at, std::string_view quote) {
+  for (at += quote.size(); (at = find_any<'"', '\'', '\\'>(text, at)) < text.size(); at += text[at] == '\\' ? 2 : 1) {
+    if (text.substr(at).starts_with(quote)) return at + quote.size();
   }
-  if (text[at + 1] != '/') return at;
-  size_t end = text.find('\n', at);
-  while (end != std::string_view::npos && is_continued(text, end)) end = text.find('\n', end + 1);
-  return std::min(end, text.size());
+  return text.size();
 }
 
 size_t skip_literal(std::string_view text, size_t at) {
@@ -116,9 +131,10 @@ size_t skip_literal(std::string_view text, size_t at) {
 }
 
 size_t skip_string(std::string_view text, size_t at) {
-  for (++at; (at = find_any<'"', '\\', '\n'>(text, at)) < text.size();) {
-    if (text[at] != '\\') return text[at] == '"' ? at + 1 : at;
-    at += text.substr(at + 1, 2) == "\r\n" ? 3 : 2;
+  const char quote = text[at];
+  for (++at; (at = find_any<'"', '\'', '\\', '\n'>(text, at)) < text.size();) {
+    if (text[at] == quote || text[at] == '\n') return text[at] == quote ? at + 1 : at;
+    at += text[at] != '\\' ? 1 : text.substr(at + 1, 2) == "\r\n" ? 3 : 2;
   }
   return text.size();
 }
@@ -166,7 +182,7 @@ std::vector<Lexeme> tokenize(std::string_view text, const Lexicon& lexicon, bool
   int indent = 0;
   bool in_margin = true;
   bool spaced = false;
-  for (size_t at = 0; at < text.size();) {
+  for (size_t at = mark_size(text); at < text.size();) {
     const char c = text[at];
     if (is_space(c) || c == '\\') {
       if (c == '\n') {
@@ -181,7 +197,7 @@ std::vector<Lexeme> tokenize(std::string_view text, const Lexicon& lexicon, bool
       continue;
     }
     in_margin = false;
-    if (const size_t end = c == '/' ? lexicon.skip_comment(text, at) : at; end != at) {
+    if (const size_t end = may_enclose(c) ? lexicon.skip_comment(text, at) : at; end != at) {
       line += count_newlines(text.substr(at, end - at));
       spaced = true;
       at = end;

@@ -4,6 +4,7 @@
 // it. Each `skip_` function takes the offset at which a construct starts and returns the offset just past it, never
 // past the text's end.
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <span>
@@ -17,6 +18,8 @@ namespace tracevic::lang {
 
 /// How many bytes a judgement by spelling looks at, so that repeating it takes bounded work.
 inline constexpr size_t kLongestLook = 256;
+
+inline constexpr int kTabWidth = 8;
 
 inline bool is_digit(char c) {
   return c >= '0' && c <= '9';
@@ -41,6 +44,11 @@ bool is_one_of(std::string_view word, Words... words) {
   return ((word == std::string_view(words)) || ...);
 }
 
+/// The size of a byte order mark at the start of `text`, or 0.
+inline size_t mark_size(std::string_view text) {
+  return text.starts_with("\xef\xbb\xbf") ? 3 : 0;
+}
+
 /// Whether `word` is in a list that is separated by spaces.
 bool has_word(std::string_view list, std::string_view word);
 
@@ -51,6 +59,21 @@ bool is_capitals(std::string_view word);
 bool starts_line(std::string_view text, size_t at);
 
 int count_newlines(std::string_view text);
+
+/// Gives the line of an offset, counting only from the one asked before.
+class LineCounter {
+ public:
+  int line_of(std::string_view text, size_t at) {
+    line_ += at >= counted_ ? count_newlines(text.substr(counted_, at - counted_))
+                            : -count_newlines(text.substr(at, counted_ - at));
+    counted_ = at;
+    return line_;
+  }
+
+ private:
+  size_t counted_ = 0;
+  int line_ = 0;
+};
 
 /// The first run of word bytes, or nothing.
 std::string_view first_word(std::string_view text);
@@ -78,7 +101,7 @@ struct Lexeme {
     kTypeWord,   ///< `int`, `unsigned`, ...
     kTagWord,    ///< `struct`, `union`, `enum`
     kQualifier,  ///< `const`, `static`, ...
-    kKeyword,    ///< Any other keyword of C. Those of C++ alone are names.
+    kKeyword,    ///< Any other keyword. Those of C++ alone are names.
     kNumber,     ///< Or a character.
     kString,
     kSign,
@@ -105,31 +128,69 @@ class Keywords {
  public:
   explicit Keywords(std::string_view list);
   bool contains(Token token) const;
+  bool contains(std::string_view word) const { return contains(name_token(word) & ~3U); }
 
  private:
   std::array<Token, 1024> table_{};  // By the top bits of the token, with linear probing.
 };
 
-/// The lexical rules of a language.
+/// Returns the offset just past what starts at `at`, or `at` itself if nothing of the kind starts there.
+using Skip = size_t (*)(std::string_view text, size_t at);
+
+/// The lexical rules of a language. A comment or a literal starts with one of the bytes that `may_enclose` accepts.
 struct Lexicon {
-  /// Returns `at` itself if no comment starts there. A line comment ends before its newline.
-  size_t (*skip_comment)(std::string_view text, size_t at);
-  /// Returns `at` itself if no string or character starts there.
-  size_t (*skip_literal)(std::string_view text, size_t at);
-  size_t (*skip_directive)(std::string_view text, size_t at);
+  Skip skip_comment;  ///< A line comment ends before its newline.
+  Skip skip_literal;
+  Skip skip_directive;  ///< Null if the language has no preprocessor.
+  /// Null if all that matters of a word is whether it is a keyword.
   Lexeme::Kind (*word_kind)(std::string_view word);
-  Keywords keywords;             ///< The words that lines compare as syntax, not as names.
-  std::string_view import_word;  ///< What an import's line starts with.
+  Keywords keywords;              ///< The words that lines compare as syntax, not as names.
+  std::string_view import_words;  ///< What an import's line starts with.
+  bool has_characters;            ///< Apostrophes enclose a character, not a string.
+  /// If not empty, indentation makes the blocks, and these words start a definition.
+  std::string_view indented_definitions;
+
+  /// How lines that are cut from a file learn whether they are in a comment or a string.
+  enum class Contexts { kStored, kGuessed, kNotNeeded };
+  Contexts contexts = Contexts::kStored;
+
+  bool indents() const { return !indented_definitions.empty(); }
 };
 extern const Lexicon kCLexicon;
 
-/// C's comments.
+inline bool may_enclose(char c) {
+  return c == '/' || c == '"' || c == '\'' || c == '#' || c == '`';
+}
+
+/// The offset of the next byte that may start a comment or a literal, or that is one of `kOthers`.
+template <char... kOthers>
+size_t find_enclosing_or(std::string_view text, size_t at) {
+  return find_any<'/', '"', '\'', '#', '`', kOthers...>(text, at);
+}
+
+/// Past the comment or literal at `at`, or else past that one byte.
+inline size_t skip_enclosed(const Lexicon& lexicon, std::string_view text, size_t at) {
+  const size_t end = lexicon.skip_comment(text, at);
+  return end != at ? end : std::max(at + 1, lexicon.skip_literal(text, at));
+}
+
+/// One for each line of a whole file, and one more if it ends in a newline.
+std::vector<LineContext> line_contexts(std::string_view text, const Lexicon& lexicon);
+
+// Parts from which lexicons are made.
+
+/// C's comments, in which a backslash continues `//` on the next line.
 size_t skip_comment(std::string_view text, size_t at);
-/// C's string, raw string or character at a quote. A string left open ends with its line; a lone apostrophe is one
-/// byte.
+/// `//` to the end of the line, and `/* */`.
+size_t skip_plain_comment(std::string_view text, size_t at);
+/// C's string, raw string or character. A string left open ends with its line; a lone apostrophe is one byte.
 size_t skip_literal(std::string_view text, size_t at);
-/// A string that ends with its line if it is left open, and in which a backslash escapes.
+/// A string that the quote at `at` encloses. A backslash escapes, and one left open ends with its line.
 size_t skip_string(std::string_view text, size_t at);
+/// A string of any number of lines that starts and ends with the `quote` at `at`. A backslash escapes.
+size_t skip_long_string(std::string_view text, size_t at, std::string_view quote);
+/// Just past the first `closing` from `at` on, or the text's size.
+size_t skip_past(std::string_view text, size_t at, std::string_view closing);
 /// Whether a backslash joins the newline at `at` to the next line.
 bool is_continued(std::string_view text, size_t at);
 

@@ -59,32 +59,6 @@ bool continues_comment(std::string_view line) {
   return letter_of(line[after]) == Letter::kLayout && !trim(line).ends_with(';');
 }
 
-std::vector<LineContext> line_contexts(std::string_view text, const Lexicon& lexicon) {
-  std::vector<LineContext> lines(1);
-  uint16_t depth = 0;
-  size_t first_token = text.find_first_not_of(" \t{}");  // Of the current line.
-  for (size_t at = 0; (at = find_any<'\n', '{', '}', '"', '\'', '/'>(text, at)) < text.size();) {
-    if (text[at] == '\n') {
-      lines.push_back({.depth = depth});
-      first_token = text.find_first_not_of(" \t{}", ++at);
-    } else if (text[at] == '{' || text[at] == '}') {
-      depth = std::clamp(depth + (text[at] == '{' ? 1 : -1), 0, UINT16_MAX);
-      if (at++ < first_token) lines.back().depth = depth;
-    } else {
-      const size_t comment_end = lexicon.skip_comment(text, at);
-      const std::string_view upto =
-          text.substr(0, comment_end > at ? comment_end : std::max(at + 1, lexicon.skip_literal(text, at)));
-      for (size_t start = upto.find('\n', at) + 1; start != 0;) {
-        const size_t next = upto.find('\n', start) + 1;
-        lines.push_back({static_cast<uint32_t>((next != 0 ? next : upto.size()) - start), depth, 0, comment_end > at});
-        start = next;
-      }
-      at = upto.size();
-    }
-  }
-  return lines;
-}
-
 /// Cuts one line after another into hashed tokens.
 class Scanner {
  public:
@@ -108,7 +82,7 @@ class Scanner {
     end_ = first + most;
     comment_ = {};
     context.in_comment != 0 ? note_comment(carried) : add<kString>(carried);
-    add<kCode>(line.substr(carried.size()));
+    add<kCode>(line.substr(guesses_ ? carried.size() : std::max(carried.size(), mark_size(line))));
     if (tokens_.size() > first || comment_.empty()) return false;
     for (const std::string_view word : names_in(comment_.substr(0, kLongestComment)))
       tokens_.push_back(make_token(word, TokenClass::kWord));
@@ -118,36 +92,44 @@ class Scanner {
  private:
   enum Within { kCode, kCharacter, kString };
 
+  /// Whether a brace or a backslash is a token here. Where comments are guessed, so are strings, and neither ever is.
+  bool is_significant(char c, char next, Within within) const {
+    if (guesses_ || is_space(c)) return false;
+    return c == '\\' ? next != '\0' && next != '\r' : within != kCode || lexicon_.indents();
+  }
+
   template <Within kWithin>
   void add(std::string_view text) {
     for (size_t at = 0; at < text.size();) {
       const char c = text[at];
       const Letter letter = letter_of(c);
       const char next = at + 1 < text.size() ? text[at + 1] : '\0';
-      if (letter == Letter::kLayout) {
+      if (letter == Letter::kLayout && !is_significant(c, next, kWithin)) {
         at += c == '\\' && (next == '"' || next == '\\') ? 2 : 1;
         continue;
       }
       if (tokens_.size() >= end_) return;
       uint32_t hash = fold(0, c);
-      if (letter != Letter::kSymbol) {
+      if (letter >= Letter::kDigit) {
         while (++at < text.size() && letter_of(text[at]) >= Letter::kDigit) hash = fold(hash, text[at]);
-        const TokenClass kind = kWithin == kString         ? TokenClass::kWord
-                                : letter == Letter::kDigit ? TokenClass::kNumber
-                                : lexicon_.keywords.contains(make_token(hash, TokenClass::kSyntax))
-                                    ? TokenClass::kSyntax
-                                    : TokenClass::kName;
-        tokens_.push_back(make_token(hash, kind));
-      } else if (const size_t end =
-                     kWithin == kCode && (c == '/' || c == '"' || c == '\'') ? add_enclosed(text, at) : at;
-                 end != at) {
+        tokens_.push_back(make_token(hash, kWithin == kString ? TokenClass::kWord : class_of_word(hash, letter)));
+      } else if (const size_t end = kWithin == kCode && may_enclose(c) ? add_enclosed(text, at) : at; end != at) {
         at = end;
       } else {
+        // Which quotes enclose a string is a matter of style.
+        if (kWithin == kString && c == '\'' && !lexicon_.has_characters && text.front() == c &&
+            (at == 0 || next == '\0'))
+          hash = fold(0, '"');
         if (letter_of(next) == Letter::kSymbol && is_two_letter_operator(c, next)) hash = fold(hash, text[++at]);
         tokens_.push_back(make_token(hash, TokenClass::kSyntax));
         ++at;
       }
     }
+  }
+
+  TokenClass class_of_word(uint32_t hash, Letter first) const {
+    if (first == Letter::kDigit) return TokenClass::kNumber;
+    return lexicon_.keywords.contains(make_token(hash, TokenClass::kSyntax)) ? TokenClass::kSyntax : TokenClass::kName;
   }
 
   /// Reads the comment or literal at `at`, if there is one, and returns its end.
@@ -165,7 +147,7 @@ class Scanner {
     if (guesses_ && (text[at] != '"' || before == '\'')) return at;
     const std::string_view literal =
         text.substr(at, (guesses_ ? skip_string(text, at) : lexicon_.skip_literal(text, at)) - at);
-    literal.starts_with('\'') ? add<kCharacter>(literal) : add<kString>(literal);
+    literal.starts_with('\'') && lexicon_.has_characters ? add<kCharacter>(literal) : add<kString>(literal);
     return at + literal.size();
   }
 
@@ -213,10 +195,6 @@ float total_weight(std::span<const Token> tokens) {
   return total;
 }
 
-std::vector<LineContext> excerpt_contexts(std::string_view text, const Language& language) {
-  return &language.lexicon == &kCLexicon ? std::vector<LineContext>() : line_contexts(text, language.lexicon);
-}
-
 Lines::Lines(std::string_view text, const Language& language) : text_(text), lexicon_(&language.lexicon) {
   read({text, line_contexts(text, language.lexicon)}, false);
 }
@@ -233,7 +211,8 @@ void Lines::read(const Excerpt& excerpt, bool for_history) {
   lines_.clear();
   lines_.reserve(text_.size() / 24 + 2);
   tokens_.reserve(text_.size() / 5);
-  Scanner scanner(*lexicon_, excerpt.contexts.empty(), tokens_);
+  const bool guesses = for_history && lexicon_->contexts == Lexicon::Contexts::kGuessed;
+  Scanner scanner(*lexicon_, guesses, tokens_);
   auto next_run = excerpt.run_starts.begin();
   for (std::string_view rest = text_; !rest.empty();) {
     const auto run = next_run;
@@ -241,9 +220,12 @@ void Lines::read(const Excerpt& excerpt, bool for_history) {
     Line line{.offset = static_cast<uint32_t>(text_.size() - rest.size()),
               .first_token = static_cast<uint32_t>(tokens_.size())};
     const std::string_view text = take_until(rest, '\n');
-    const LineContext context =
-        excerpt.contexts.empty() ? scanner.guess_context(text, run != next_run) : excerpt.contexts[lines_.size()];
+    const LineContext context = guesses                                   ? scanner.guess_context(text, run != next_run)
+                                : lines_.size() < excerpt.contexts.size() ? excerpt.contexts[lines_.size()]
+                                                                          : LineContext();
     line.depth = context.depth;
+    if (for_history && context.level != 0)
+      tokens_.push_back(make_token(fold(fold(0, '\n'), context.level), TokenClass::kSyntax));
     line.is_comment = scanner.scan(text, context, for_history ? kMostTokensInLine : text.size());
     for (size_t i = line.first_token; i < tokens_.size(); ++i) {
       line.hash = line.hash * 31 + tokens_[i];
@@ -256,7 +238,8 @@ void Lines::read(const Excerpt& excerpt, bool for_history) {
 }
 
 bool Lines::is_import(int line) const {
-  return text(line).starts_with(lexicon_->import_word);
+  const std::string_view whole = text(line);
+  return !whole.empty() && has_word(lexicon_->import_words, whole.substr(0, skip_word(whole, 1)));
 }
 
 bool Lines::is_directive(int line) const {

@@ -2,6 +2,7 @@
 
 #include <tree_sitter/api.h>
 
+#include <algorithm>
 #include <memory>
 #include <string>
 
@@ -74,17 +75,19 @@ uint32_t first_error_offset(TSNode node) {
   return ts_node_start_byte(node);
 }
 
-std::vector<SyntaxNode> flatten(TSNode root, const Grammar& grammar, const std::vector<int>& piece_at) {
+/// `place` sets a node's pieces and text.
+template <class Place>
+std::vector<SyntaxNode> flatten(TSNode root, const Grammar& grammar, const Place& place) {
   TSTreeCursor cursor = ts_tree_cursor_new(root);
   const std::unique_ptr<TSTreeCursor, decltype(&ts_tree_cursor_delete)> owner(&cursor, ts_tree_cursor_delete);
   std::vector<SyntaxNode> nodes;
   std::vector<size_t> open;
   while (true) {
     const TSNode node = ts_tree_cursor_current_node(&cursor);
-    if (ts_node_is_named(node)) {
+    if (ts_node_is_named(node) && !ts_node_is_extra(node)) {
       const SyntaxRole role = grammar.role(ts_node_symbol(node));
       const SyntaxField field = grammar.field(ts_tree_cursor_current_field_id(&cursor));
-      nodes.push_back({role, field, 1, piece_at[ts_node_start_byte(node)], piece_at[ts_node_end_byte(node) - 1]});
+      place(node, nodes.emplace_back(SyntaxNode{role, field, 1}));
       if (role != SyntaxRole::kOpaque && field != SyntaxField::kType && ts_tree_cursor_goto_first_child(&cursor)) {
         if (open.size() == kDeepestSyntax) throw LimitReached("the syntax nests too deep");
         open.push_back(nodes.size() - 1);
@@ -99,7 +102,36 @@ std::vector<SyntaxNode> flatten(TSNode root, const Grammar& grammar, const std::
   }
 }
 
+struct Parse {
+  std::unique_ptr<TSTree, decltype(&ts_tree_delete)> tree{nullptr, ts_tree_delete};  // Null after an error.
+  size_t error_offset = 0;
+};
+
+Parse parse(std::string& text, size_t tokens, const Grammar& grammar) {
+  TSParser* parser = thread_parser(grammar);
+  Progress progress{tokens * kParserStepsPerToken / kStepsPerCallback + 10};
+  const TSInput input{&text, read_text, TSInputEncodingUTF8, nullptr};
+  Parse result;
+  result.tree.reset(ts_parser_parse_with_options(parser, nullptr, input, {&progress, should_stop}));
+  if (!result.tree) {
+    ts_parser_reset(parser);  // Or the next parse would resume this one.
+    if (progress.callbacks_left == 0) throw LimitReached("parsing takes too many steps");
+    result.error_offset = progress.offset;
+  } else if (const TSNode root = ts_tree_root_node(result.tree.get()); ts_node_has_error(root)) {
+    result.error_offset = first_error_offset(root);
+    result.tree.reset();
+  }
+  return result;
+}
+
 }  // namespace
+
+const SyntaxNode* SyntaxNode::body() const {
+  if (const SyntaxNode* named = child(SyntaxField::kBody)) return named;
+  const SyntaxNode* block = last_child();
+  return block != nullptr && block->role == SyntaxRole::kBlock && block->field != SyntaxField::kAlternative ? block
+                                                                                                            : nullptr;
+}
 
 const SyntaxNode* SyntaxNode::last_child() const {
   const SyntaxNode* found = nullptr;
@@ -116,23 +148,39 @@ const SyntaxNode* SyntaxNode::child(SyntaxField wanted) const {
 
 Syntax parse_body(std::span<const Piece> body, const Grammar& grammar) {
   Rendering rendering(body);
-  TSParser* parser = thread_parser(grammar);
-  Progress progress{body.size() * kParserStepsPerToken / kStepsPerCallback + 10};
-  const TSInput input{&rendering.text, read_text, TSInputEncodingUTF8, nullptr};
-  const std::unique_ptr<TSTree, decltype(&ts_tree_delete)> tree(
-      ts_parser_parse_with_options(parser, nullptr, input, {&progress, should_stop}), ts_tree_delete);
-  const auto failure = [&](size_t offset) {
-    return Syntax{{}, body[rendering.piece_at[std::min(offset, rendering.text.size())]].line};
+  const Parse parsed = parse(rendering.text, body.size(), grammar);
+  if (!parsed.tree) return {{}, body[rendering.piece_at[std::min(parsed.error_offset, rendering.text.size())]].line};
+  const TSNode function = ts_node_child(ts_tree_root_node(parsed.tree.get()), 0);
+  return {flatten(ts_node_child(function, ts_node_child_count(function) - 1), grammar,
+                  [&](TSNode node, SyntaxNode& placed) {
+                    placed.first = rendering.piece_at[ts_node_start_byte(node)];
+                    placed.last = rendering.piece_at[ts_node_end_byte(node) - 1];
+                    placed.text = body[placed.last].text;
+                  })};
+}
+
+Syntax parse_text(std::string_view before, std::string_view text, std::string_view after,
+                  std::span<const Lexeme> tokens, const Grammar& grammar) {
+  std::string whole = std::string(before).append(text).append(after);
+  const auto byte_at = [&](size_t offset) {
+    return text.data() + std::clamp(offset, before.size(), before.size() + text.size()) - before.size();
   };
-  if (!tree) {
-    ts_parser_reset(parser);  // Or the next parse would resume this one.
-    if (progress.callbacks_left == 0) throw LimitReached("parsing takes too many steps");
-    return failure(progress.offset);
-  }
-  const TSNode root = ts_tree_root_node(tree.get());
-  if (ts_node_has_error(root)) return failure(first_error_offset(root));
-  const TSNode function = ts_node_child(root, 0);
-  return {flatten(ts_node_child(function, ts_node_child_count(function) - 1), grammar, rendering.piece_at)};
+  const auto first_from = [&](const char* byte) {
+    const auto found =
+        std::ranges::partition_point(tokens, [&](const Lexeme& token) { return &token.text.back() < byte; });
+    return static_cast<int>(std::min(found, tokens.end() - 1) - tokens.begin());
+  };
+  // A string is one token here, but many to the parser.
+  const Parse parsed = parse(whole, tokens.size() + text.size() / 8, grammar);
+  if (!parsed.tree) return {{}, tokens[first_from(byte_at(parsed.error_offset))].line};
+  return {flatten(ts_tree_root_node(parsed.tree.get()), grammar, [&](TSNode node, SyntaxNode& placed) {
+    const char* start = byte_at(ts_node_start_byte(node));
+    const char* end = byte_at(ts_node_end_byte(node));
+    placed.first = first_from(start);
+    placed.last = first_from(end);
+    if (tokens[placed.last].text.data() >= end) placed.last = std::max(placed.first, placed.last - 1);
+    placed.text = ts_node_child_count(node) == 0 ? std::string_view(start, end) : tokens[placed.last].text;
+  })};
 }
 
 Grammar::Grammar(const TSLanguage* language, std::span<const NodeRole> roles, std::span<const FieldRole> fields)

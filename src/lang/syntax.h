@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <span>
 #include <stdexcept>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,15 +17,21 @@ namespace tracevic::lang {
 /// What a syntax node means to control and data flow, whatever its grammar calls it.
 enum class SyntaxRole : uint8_t {
   kOther,
+  // Those from here to kFullMatch hold statements, and all up to kThrow are statements.
   kBlock,
   kIf,
+  kElif,
   kWhile,
   kDo,
   kFor,
   kRangeFor,
   kSwitch,
-  kCase,
+  kMatch,      ///< A switch that `break` does not leave.
+  kFullMatch,  ///< The same, in which some arm always matches.
+  kCase,       ///< Falls through to the next.
+  kArm,        ///< Does not.
   kLabeled,
+  kLoopLabel,  ///< A child of the loop that it names.
   kGoto,
   kBreak,
   kContinue,
@@ -32,24 +39,41 @@ enum class SyntaxRole : uint8_t {
   kThrow,
   kTry,
   kCatch,
+  kFinally,
+  kWith,  ///< A head, and a body that runs once.
+  kDefer,
+  kFunction,   ///< Or a closure.
+  kPropagate,  ///< Returns if its operand is an error.
   kExpressionStatement,
-  kDeclaration,
-  kInitDeclarator,
+  kDeclaration,  ///< Reads only its values.
+  kBinding,      ///< Declares its names and declarators, and reads its other children.
   kAssignment,
   kUpdate,
   kCall,
-  kArguments,
   kMember,
   kSubscript,
   kPointer,  ///< `*p` or `&x`.
+  kBorrow,   ///< `&x` or `&mut x`, of which only the second may write.
   kWrapper,  ///< Stands for its last child, as parentheses and casts do.
+  kList,     ///< Assigning to it assigns to each child.
   kName,
-  kThis,
+  kThis,    ///< `this`, where a member can also be named without it.
   kOpaque,  ///< Holds no variable; its children are not kept.
 };
 
 /// What a syntax node is to its parent.
-enum class SyntaxField : uint8_t { kNone, kCondition, kBody, kAlternative, kType, kDeclarator, kValue, kLabel };
+enum class SyntaxField : uint8_t {
+  kNone,
+  kCondition,
+  kBody,
+  kAlternative,
+  kType,
+  kDeclarator,
+  kValue,
+  kLabel,
+  kName,    ///< Declared by a binding or a head. Elsewhere it is no variable, as the name of a method.
+  kObject,  ///< Whose method is called.
+};
 
 struct NodeRole {
   std::string_view types;  ///< Separated by spaces.
@@ -103,6 +127,7 @@ struct SyntaxNode {
   int size;   ///< Of its subtree.
   int first;  ///< Its first piece.
   int last;
+  std::string_view text;  ///< Of its last token, which for a name inside a string is only a part of a piece.
 
   class Iterator {
    public:
@@ -123,15 +148,21 @@ struct SyntaxNode {
   const SyntaxNode* first_child() const { return size > 1 ? this + 1 : nullptr; }
   const SyntaxNode* last_child() const;
   const SyntaxNode* child(SyntaxField wanted) const;
+  /// Its body; in a grammar that does not name one, a block that is its last child.
+  const SyntaxNode* body() const;
 };
 
 struct Syntax {
-  std::vector<SyntaxNode> nodes;  ///< The root is a block. Empty after a syntax error.
+  std::vector<SyntaxNode> nodes;  ///< Empty after a syntax error.
   int error_line = 0;             ///< About where the parser stopped.
 };
 
 /// Parses a function's body, and gives up soon after the first error. Throws LimitReached if the tree is too deep.
 Syntax parse_body(std::span<const Piece> body, const Grammar& grammar);
+
+/// Parses `text` between two other texts. `tokens` point into `text`, and the nodes' pieces are indices into them.
+Syntax parse_text(std::string_view before, std::string_view text, std::string_view after,
+                  std::span<const Lexeme> tokens, const Grammar& grammar);
 
 // Past any of these a function's graph degrades to line nodes. All count work, so a graph is the same on any machine.
 inline constexpr size_t kMostFunctionTokens = 100'000;
@@ -148,5 +179,9 @@ class LimitReached : public std::runtime_error {
  public:
   using std::runtime_error::runtime_error;
 };
+
+inline LimitReached syntax_error_near(int line) {
+  return LimitReached("a syntax error near line " + std::to_string(line + 1) + " of the function");
+}
 
 }  // namespace tracevic::lang

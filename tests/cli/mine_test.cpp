@@ -72,8 +72,8 @@ TEST_F(Mine, NeedsEveryTrailerToNameAnAncestor) {
 
 TEST_F(Mine, NeedsAChangeToAnExistingSource) {
   commit(fixes(cause), "new.c");
-  commit("", "run.py");
-  const git::ObjectId script = commit(fixes(cause), "run.py");
+  commit("", "run.rb");
+  const git::ObjectId script = commit(fixes(cause), "run.rb");
   EXPECT_THAT(mined(), IsEmpty());
   EXPECT_THAT(mined({"--any-language"}), ElementsAre(script));
 }

@@ -266,11 +266,11 @@ TEST_F(Tracing, NamesTheCommitThatLeftAFileEmpty) {
 }
 
 TEST_F(Tracing, RanksOtherLanguagesFromLineHistory) {
-  path = "run.py";
-  write({{path, "import os\n\ndef run(name):\n    check(name)\n    subprocess.run([name])\n"}});
-  const git::ObjectId inducing = edit("subprocess.run([name])", "subprocess.run(name, shell=True)");
-  edit("import os", "import subprocess");
-  const git::ObjectId fix = edit("name, shell=True", "[name]");
+  path = "run.rb";
+  write({{path, "require 'etc'\n\ndef run(name)\n  check(name)\n  system([name, name])\nend\n"}});
+  const git::ObjectId inducing = edit("system([name, name])", "system(name, shell: true)");
+  edit("'etc'", "'open3'");
+  const git::ObjectId fix = edit("name, shell: true", "[name, name]");
   expect_cause(fix, inducing);
   EXPECT_THAT(find({fix}).notes, Contains(HasSubstr("line history alone")));
 }

@@ -5,7 +5,7 @@
 #include "lang/c/directives.h"
 #include "lang/c/head.h"
 #include "lang/c/rewrite.h"
-#include "lang/draft.h"
+#include "lang/front_end.h"
 #include "lang/syntax.h"
 
 namespace tracevic::lang {
@@ -140,7 +140,7 @@ ParsedBody parse(std::vector<Piece> body, std::span<const Dialect> dialects, con
       if (&dialect == dialects.data()) error_line = syntax.error_line;
     }
   }
-  throw LimitReached("a syntax error near line " + std::to_string(error_line + 1) + " of the function");
+  throw syntax_error_near(error_line);
 }
 
 void add_signature(const Signature& signature, std::span<const Piece> pieces, std::span<const Lexeme> tokens,
@@ -160,7 +160,7 @@ void add_signature(const Signature& signature, std::span<const Piece> pieces, st
 
 /// Tries the dialects in turn: `true` stands for C++.
 template <bool... kClasses>
-void add_function(std::span<const Lexeme> tokens, const MacroContext& macros, Draft& draft) {
+void add_function(std::string_view /*text*/, std::span<const Lexeme> tokens, const MacroContext& macros, Draft& draft) {
   constexpr Dialect kDialects[] = {{kClasses}...};
   auto [pieces, strays] = resolve_conditionals(tokens);
   pair_brackets(pieces);
@@ -173,12 +173,14 @@ void add_function(std::span<const Lexeme> tokens, const MacroContext& macros, Dr
 }
 
 /// A header may be in either language. The likelier is tried first.
-void add_header_function(std::span<const Lexeme> tokens, const MacroContext& macros, Draft& draft) {
+void add_header_function(std::string_view text, std::span<const Lexeme> tokens, const MacroContext& macros,
+                         Draft& draft) {
   const auto is_cpp = [](const Lexeme& token) {
     return has_word(":: this nullptr new delete throw try auto template operator static_cast reinterpret_cast",
                     token.text);
   };
-  (std::ranges::any_of(tokens, is_cpp) ? add_function<true, false> : add_function<false, true>)(tokens, macros, draft);
+  (std::ranges::any_of(tokens, is_cpp) ? add_function<true, false> : add_function<false, true>)(text, tokens, macros,
+                                                                                                draft);
 }
 
 std::vector<std::string> included_files(std::string_view path, std::string_view text, const FileTree& tree) {

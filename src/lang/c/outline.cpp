@@ -4,7 +4,7 @@
 
 #include "lang/c/directives.h"
 #include "lang/c/head.h"
-#include "lang/lexer.h"
+#include "lang/front_end.h"
 
 namespace tracevic::lang {
 namespace {
@@ -179,38 +179,24 @@ class Outliner {
     pending.tag = {};
   }
 
-  /// Of two definitions on one line the first is kept, unless only the second is a function.
   bool add(Kind kind, std::string name, size_t first, size_t brace, size_t last) {
-    Definition definition{kind, std::move(name), line_of(first), line_of(brace), line_of(last)};
-    if (!found_.empty() && found_.back().last_line >= definition.first_line) {
-      if (kind != Kind::kFunction || found_.back().kind == Kind::kFunction) return false;
-      found_.pop_back();
-    }
-    found_.push_back(std::move(definition));
-    return true;
+    return add_definition({kind, std::move(name), line_of(first), line_of(brace), line_of(last)}, found_);
   }
 
   size_t offset(const char* byte) const { return byte - text_.data(); }
-
-  int line_of(size_t at) {
-    line_ += at >= counted_ ? count_newlines(text_.substr(counted_, at - counted_))
-                            : -count_newlines(text_.substr(at, counted_ - at));
-    counted_ = at;
-    return line_;
-  }
+  int line_of(size_t at) { return lines_.line_of(text_, at); }
 
   std::string_view text_;
 
   bool trust_margin_ = false;  // Set once braces have proved not to balance.
   std::vector<Definition> found_;
-  size_t counted_ = 0;
-  int line_ = 0;  // Of `counted_`.
+  LineCounter lines_;
 };
 
 }  // namespace
 
 std::vector<Definition> c_outline(std::string_view source) {
-  return Outliner(source).read(source.starts_with("\xef\xbb\xbf") ? 3 : 0);
+  return Outliner(source).read(mark_size(source));
 }
 
 }  // namespace tracevic::lang

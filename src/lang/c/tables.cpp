@@ -32,11 +32,9 @@ constexpr NodeRole kRoles[] = {
     {"catch_clause", kCatch},
     {"expression_statement", kExpressionStatement},
     {"declaration parameter_declaration optional_parameter_declaration", kDeclaration},
-    {"init_declarator", kInitDeclarator},
     {"assignment_expression", kAssignment},
     {"update_expression", kUpdate},
     {"call_expression", kCall},
-    {"argument_list", kArguments},
     {"field_expression", kMember},
     {"subscript_expression", kSubscript},
     {"pointer_expression", kPointer},
@@ -85,7 +83,9 @@ const Lexicon kCLexicon{
                  "typedef static const extern inline void char short int long unsigned signed float double bool "
                  "true false NULL nullptr define ifdef ifndef endif elif auto class this std include defined "
                  "volatile register"),
-    .import_word = "#include",
+    .import_words = "#include #include_next",
+    .has_characters = true,
+    .contexts = Lexicon::Contexts::kGuessed,
 };
 
 const Grammar& c_grammar() {
