@@ -9,6 +9,7 @@
 #include "baselines/blame.h"
 #include "baselines/blame_passes.h"
 #include "git/path.h"
+#include "lang/conventions.h"
 #include "lang/outline.h"
 #include "rank/find.h"
 
@@ -35,13 +36,10 @@ bool is_among(std::string_view word, std::initializer_list<std::string_view> wor
 /// Whether a line is neither blank nor only a comment.
 bool has_code(std::string_view path, const lang::Lines& lines, int line) {
   const std::string_view text = trim(lines.text(line));
-  const std::string_view extension = git::extension_of(path);
-  if (lang::language_for(path).is_known() || is_among(extension, {".java", ".js", ".ts", ".cs", ".php", ".go", ".rs"}))
-    return !text.empty() && !lines.is_comment(line);
-  return !text.empty() && !(text.starts_with('#') && is_among(extension, {".py", ".rb", ".sh", ".pl"}));
+  return !text.empty() && !lines.is_comment(line) && !lang::looks_like_comment(path, text);
 }
 
-/// Whether the hunk adds code to a function that it does not add whole. Without a front end, any code counts.
+/// Whether the hunk adds code to a function that it does not add whole. In an unknown language, any code counts.
 bool extends_function(std::string_view path, const history::Delta& delta, int index,
                       std::span<const lang::Definition> definitions) {
   const git::Hunk& hunk = delta.hunks()[index];

@@ -8,9 +8,13 @@
 namespace tracevic::change {
 namespace {
 
-int tier_of(std::string_view path) {
-  if (lang::kind_of(path) == lang::FileKind::kTest) return 2;
-  return lang::language_for(path).is_known() ? 0 : 1;
+bool is_in_tier(std::string_view path, int tier) {
+  const lang::FileKind kind = lang::kind_of(path);
+  if (tier == 0) return kind == lang::FileKind::kSource;
+  if (tier == 2) return kind == lang::FileKind::kTest || kind == lang::FileKind::kGenerated;
+  // A test in a known language says as much as a makefile does.
+  return kind == lang::FileKind::kOther ||
+         ((kind == lang::FileKind::kTest || kind == lang::FileKind::kSource) && lang::language_for(path).is_known());
 }
 
 void add_edits(history::History& history, const Part& part, std::vector<Edit>& edits) {
@@ -94,10 +98,8 @@ std::vector<Edit> edits_of(history::History& history, const Fix& fix) {
 
 std::vector<Edit> edits_in_tier(const std::vector<Edit>& edits, int tier) {
   std::vector<Edit> chosen;
-  std::ranges::copy_if(edits, std::back_inserter(chosen), [&](const Edit& edit) {
-    // Tests written in a known language say more than a changelog does.
-    return tier_of(edit.path) == tier || (tier == 1 && lang::language_for(edit.path).is_known());
-  });
+  std::ranges::copy_if(edits, std::back_inserter(chosen),
+                       [&](const Edit& edit) { return is_in_tier(edit.path, tier); });
   return chosen;
 }
 

@@ -5,6 +5,7 @@
 #include <cctype>
 
 #include "base/text.h"
+#include "change/causes.h"
 
 namespace tracevic::change {
 namespace {
@@ -80,6 +81,15 @@ bool leads_to_id(std::string_view gap) {
   });
 }
 
+/// `git log --format=reference` puts ", 2024-01-31" after the subject.
+std::string_view without_date(std::string_view subject) {
+  const size_t comma = subject.rfind(',');
+  const std::string_view tail = comma == kNone ? "" : trim(subject.substr(comma + 1));
+  return tail.size() == 10 && tail[4] == '-' && tail.find_first_not_of("0123456789-") == kNone
+             ? subject.substr(0, comma)
+             : subject;
+}
+
 std::string on_one_line(std::string_view text) {
   std::string joined;
   for (const std::string_view line : split(text, '\n')) joined.append(joined.empty() ? "" : " ").append(trim(line));
@@ -91,6 +101,15 @@ void drop_references(std::string& text) {
     const size_t start = text.find_last_of(" \t\n", from) + 1;
     text.erase(start, text.find_first_of(" \t\n", from) - start);
     from = start;
+  }
+  for (size_t at = 0; at < text.size(); ++at) {
+    const size_t size = at > 0 && is_word_letter(text[at - 1]) && text[at] != '#'
+                            ? 0
+                            : reference_size(std::string_view(text).substr(at));
+    if (size == 0) continue;
+    // "PR" stays as a word. Only its number names anything.
+    const size_t start = text[at] == 'I' ? at : std::min(text.find_first_of("0123456789", at), at + size);
+    text.erase(start, at + size - start);
   }
   size_t from = 0;
   for (std::string_view id; !(id = next_id(text, from)).empty();) {
@@ -153,7 +172,7 @@ std::vector<Trailer> trailers_in(std::string_view message) {
       if (id.empty() || !leads_to_id(line.substr(at, id.data() - line.data() - at))) break;
       const size_t id_end = id.data() + id.size() - message.data();
       const std::string_view subject = quoted_after(message, id_end);
-      trailers.push_back({std::string(id), on_one_line(subject)});
+      trailers.push_back({std::string(id), on_one_line(without_date(subject))});
       at = (subject.empty() ? id.data() + id.size() : subject.data() + subject.size()) - line.data();
     }
   }
@@ -166,23 +185,30 @@ std::vector<git::ObjectId> declared_commits(git::Repository& repository, std::st
   constexpr size_t kMostLookups = 64;
   std::vector<git::ObjectId> declared;
   size_t lookups = 0;
+  const auto add = [&](std::string_view id) {
+    const std::optional<git::ObjectId> commit = lookups++ < kMostLookups ? repository.try_resolve(id) : std::nullopt;
+    if (commit && commit->hex().starts_with(to_lower(id)) && std::ranges::count(declared, *commit) == 0)
+      declared.push_back(*commit);
+  };
   bool cue_is_open = false;  // The line before ended in a cue, and its id may have wrapped.
   for (const std::string_view raw : split(message, '\n')) {
+    for (const Trailer& trailer : trailers_in(raw)) add(trailer.id);
+    if (which == Declarations::kTrailers) continue;
     const std::string line = to_lower(trim(raw));
-    size_t from = starts_with_fixes(line) || cue_is_open ? 0 : kNone;
     size_t cue = kNone;
-    for (const std::string_view text : kCues)
-      cue = std::min(cue, which == Declarations::kAll ? line.find(text) : kNone);
-    from = std::min(from, cue);
+    const size_t subject = starts_with_fixes(line) ? line.find_first_of("(\"") : kNone;
+    for (const std::string_view text : kCues) cue = std::min(cue, std::string_view(line).substr(0, subject).find(text));
+    size_t from = cue_is_open ? 0 : cue;
     cue_is_open = cue != kNone && next_id(line, cue).empty() && !line.ends_with('.');
-    for (std::string_view id; !(id = next_id(line, from)).empty() && lookups++ < kMostLookups;) {
-      const std::optional<git::ObjectId> commit = repository.try_resolve(id);
-      if (commit && commit->hex().starts_with(id) && std::ranges::count(declared, *commit) == 0)
-        declared.push_back(*commit);
+    for (std::string_view id; !(id = next_id(line, from)).empty();) {
+      add(id);
       from = id.data() + id.size() - line.data();
       if (line.find_first_of("(\"", from) < static_cast<size_t>(next_id(line, from).data() - line.data()))
         break;  // Its subject.
     }
+  }
+  for (const Cause& cause : which == Declarations::kAll ? causes_in(message) : std::vector<Cause>()) {
+    if (cause.kind == Cause::Kind::kCommit) add(cause.name);
   }
   return declared;
 }

@@ -20,8 +20,8 @@ struct MinedFix {
   std::vector<git::ObjectId> inducing;
 };
 
-/// The fixes that the tips lead to, oldest first. A fix is no merge, changes an existing C or C++ file, and has
-/// `Fixes:` trailers that all name its ancestors.
+/// The fixes that the tips lead to, oldest first. A fix is no merge, changes an existing file in a known language, and
+/// blames only its ancestors: in `Fixes:` trailers, or if it has none, in sentences (see change/causes.h).
 std::vector<MinedFix> mine_fixes(history::History& history, const MineOptions& options);
 
 }  // namespace tracevic::dataset

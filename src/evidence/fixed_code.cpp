@@ -7,6 +7,7 @@
 #include "base/keep_best.h"
 #include "base/text.h"
 #include "git/path.h"
+#include "lang/conventions.h"
 
 namespace tracevic::evidence {
 namespace {
@@ -23,8 +24,39 @@ bool changes_code(const Delta& delta) {
   return code_of(delta.removed().lines) != code_of(delta.added().lines);
 }
 
-/// Opens the edits that matter most. Returns how many had to be left out.
-size_t add_files(history::History& history, history::SharedParses& parses, std::vector<change::Edit> edits,
+bool bumps_version(const change::Edit& edit) {
+  return lang::bumps_version(edit.path, edit.delta->removed().lines, edit.delta->added().lines);
+}
+
+/// The edit's delta without the hunks that change only the tests inside a source file.
+history::DeltaPtr without_inline_tests(git::Repository& repository, const change::Edit& edit, std::string_view before) {
+  const lang::Language& language = *edit.key.language;
+  const git::BlobPtr after =
+      lang::has_inline_tests(language) && edit.key.after ? repository.blob(edit.key.after) : nullptr;
+  if (!after) return edit.delta;
+  const auto is_test = [](std::string_view lines, int start, const std::vector<bool>& inactive) {
+    return std::ranges::all_of(split(lines, '\n'),
+                               [&](std::string_view line) { return inactive[start++] || trim(line).empty(); });
+  };
+  const std::vector<bool> old_tests = lang::inactive_lines(before, language);
+  const std::vector<bool> new_tests = lang::inactive_lines(*after, language);
+  const std::vector<std::string_view> old_lines = split(before, '\n');
+  const auto offset_of = [&](int line) {
+    return line < old_lines.size() ? old_lines[line].data() - before.data() : before.size();
+  };
+  std::string repaired;
+  size_t copied = 0;
+  for (const git::TextHunk& hunk : git::diff_lines(before, *after)) {
+    if (is_test(hunk.removed, hunk.old_start, old_tests) && is_test(hunk.added, hunk.new_start, new_tests)) continue;
+    repaired.append(before.substr(copied, offset_of(hunk.old_start) - copied)).append(hunk.added);
+    copied = offset_of(hunk.old_end());
+  }
+  repaired.append(before.substr(copied));
+  return std::make_shared<const Delta>(history::delta_record(before, repaired, language), language);
+}
+
+/// Opens the edits of a tier that matter most. Returns how many had to be left out.
+size_t add_files(history::History& history, history::SharedParses& parses, std::vector<change::Edit> edits, int tier,
                  FixedCode& fix) {
   const size_t total = edits.size();
   const auto is_named = [&](const change::Edit& edit) {
@@ -37,6 +69,7 @@ size_t add_files(history::History& history, history::SharedParses& parses, std::
   for (const change::Edit& edit : edits) keys.push_back(edit.key);
   const std::vector<history::DeltaPtr> deltas = history.deltas(keys);
   for (size_t i = 0; i < edits.size(); ++i) edits[i].delta = deltas[i];
+  const size_t bumps = std::erase_if(edits, bumps_version);
   // Of too many files, those with most changed lines are likeliest to hold the repair; the rest adapt to it.
   keep_best(edits, FixedCode::kMostFiles, [&](const change::Edit& edit) {
     const double size = edit.delta->removed().lines.size() + edit.delta->added().lines.size();
@@ -45,6 +78,8 @@ size_t add_files(history::History& history, history::SharedParses& parses, std::
 
   for (change::Edit& edit : edits) {
     const git::BlobPtr text = history.repository().blob(edit.key.before);
+    if (text && tier == 0 && edit.delta->readable())
+      edit.delta = without_inline_tests(history.repository(), edit, *text);
     if (!text || !edit.delta->readable()) {
       fix.notes.push_back(fmt::format("{} was skipped: the repository lacks its content, or it is over {} MiB",
                                       edit.path, git::kLargestFile >> 20U));
@@ -53,16 +88,32 @@ size_t add_files(history::History& history, history::SharedParses& parses, std::
           history::SourceFile(history, parses, edit.base, edit.path, edit.key.before, text), edit.delta));
     }
   }
-  return total - edits.size();
+  return total - bumps - edits.size();
 }
 
-std::string why_untraceable(git::Repository& repository, const FixedCode& fix, bool has_edits) {
+std::string why_untraceable(history::History& history, const FixedCode& fix, const std::vector<change::Edit>& edits) {
+  git::Repository& repository = history.repository();
   if (repository.is_cut_off(fix.change.first().id)) {
     return "this shallow clone lacks the fix's parent; deepen it with `git fetch --unshallow`";
   }
   if (fix.change.first().parents.empty()) return "the fix is a root commit, so no earlier commit can be the cause";
   if (fix.changed_paths.empty()) return "the fix changes no regular file, so there is no line to trace";
-  if (!has_edits) return "the fix only adds new files or changes file modes, so there is no earlier line to trace";
+  if (edits.empty()) return "the fix only adds new files or changes file modes, so there is no earlier line to trace";
+  const auto is_document = [](const change::Edit& edit) {
+    return lang::kind_of(edit.path) == lang::FileKind::kDocument;
+  };
+  const auto is_bump = [&](change::Edit edit) {
+    edit.delta = history.delta(edit.key);
+    return bumps_version(edit);
+  };
+  if (edits.size() <= change::kMostComparedFiles && std::ranges::any_of(edits, is_bump)) {
+    return fmt::format(
+        "the fix repairs no code: it only sets a version. The repair is probably among the commits since the last "
+        "release, which `git log $(git describe --tags --abbrev=0 {0})..{0}` lists",
+        edits.front().base.short_hex());
+  }
+  if (std::ranges::all_of(edits, is_document))
+    return "the fix repairs no code: it changes only documents, such as " + edits.front().path;
   return "the fix changes no line of a readable text file, so there is no line to trace";
 }
 
@@ -83,7 +134,8 @@ FixedCode read_fixed_code(history::History& history, history::SharedParses& pars
 
   const std::vector<change::Edit> edits = change::edits_of(history, given);
   for (int tier = 0; tier < change::kTiers && fix.files.empty(); ++tier) {
-    if (const size_t left_out = add_files(history, parses, change::edits_in_tier(edits, tier), fix); left_out > 0) {
+    if (const size_t left_out = add_files(history, parses, change::edits_in_tier(edits, tier), tier, fix);
+        left_out > 0) {
       fix.notes.push_back(fmt::format("only {} of the changed files were traced; {} more were left out",
                                       FixedCode::kMostFiles, left_out));
     }
@@ -93,7 +145,7 @@ FixedCode read_fixed_code(history::History& history, history::SharedParses& pars
     fix.notes.push_back(fmt::format(
         "{} is in no language that tracevic reads, so it was ranked from line history alone", file->source.path()));
   }
-  if (fix.files.empty()) fix.notes.push_back(why_untraceable(repository, fix, !edits.empty()));
+  if (fix.files.empty()) fix.notes.push_back(why_untraceable(history, fix, edits));
   return fix;
 }
 

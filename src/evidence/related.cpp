@@ -98,9 +98,9 @@ std::vector<std::unique_ptr<FixFile>> read_related_files(history::History& histo
   for (const auto& [path, held] : terms_by_file) {
     float relevance = 0;
     for (const auto& [term, weight] : held) relevance += weight;
-    if (relevance < kLeastRelevance || lang::kind_of(path) == lang::FileKind::kTest ||
-        std::ranges::binary_search(fix.changed_paths, path))
-      continue;
+    const bool is_product =
+        lang::kind_of(path) == lang::FileKind::kSource || lang::kind_of(path) == lang::FileKind::kOther;
+    if (relevance < kLeastRelevance || !is_product || std::ranges::binary_search(fix.changed_paths, path)) continue;
     if (history.repository().file(commit, path)) paths.emplace_back(path, relevance);
   }
   keep_best(paths, kMostRelatedFiles, [](const auto& path) { return path.second; });
@@ -130,8 +130,12 @@ std::vector<RecentCommit> read_recent_commits(history::History& history, const F
     for (const git::Change* change : files) {
       added.changes.push_back(
           {{change->path}, {{.commit = commit->id, .blob = change->after, .time = commit->commit_time}}});
-      // Other kinds of file may be huge or binary. They count as changed, with no lines.
-      keys.push_back(lang::language_for(change->path).is_known() ? history::DeltaKey(*change) : history::DeltaKey());
+      // Files in other languages share no terms with the fix, and may be huge or binary. They count as changed, with no
+      // lines.
+      const lang::Language& language = lang::language_for(change->path);
+      const bool is_read =
+          language.is_known() && (language.family == main.language().family || !main.language().is_known());
+      keys.push_back(is_read ? history::DeltaKey(*change) : history::DeltaKey());
     }
   }
   const std::vector<history::DeltaPtr> deltas = history.deltas(keys);

@@ -1,8 +1,10 @@
 #include "history/file_history.h"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "base/hash.h"
+#include "base/text.h"
 #include "history/predecessor.h"
 
 namespace tracevic::history {
@@ -10,6 +12,8 @@ namespace {
 
 constexpr size_t kMostPaths = 32;
 constexpr size_t kFirstBatch = 32;
+constexpr std::string_view kRestoringWords[] = {"revert", "reapply", "restore",   "reinstate",
+                                                "re-add", "readd",   "bring back"};
 
 /// Sizes are known only after loading, so each batch is as long as the largest delta so far makes safe.
 std::vector<DeltaPtr> deltas_within_limit(History& history, std::span<const DeltaKey> keys) {
@@ -76,11 +80,36 @@ class Loader {
     for (const git::ObjectId& parent : commit->parents) {
       const auto earlier =
           find_predecessor(history_, *commit, parent, file_.path_of(created), file_.revisions[created].blob);
+      if (const git::ObjectId last = earlier->path.empty() || earlier->copied
+                                         ? before_deletion(*commit, parent, file_.path_of(created))
+                                         : git::ObjectId()) {
+        const int restored = add_log(last, std::string(file_.path_of(created)));
+        if (restored != kNoRevision) file_.revisions[created].parents.push_back({restored});
+        continue;
+      }
       const int head = earlier->path.empty() ? kNoRevision : add_log(parent, earlier->path);
       if (head == kNoRevision) continue;
       file_.revisions[created].parents.push_back({head});
       file_.revisions[created].arrival = earlier->copied ? Revision::Arrival::kCopied : Revision::Arrival::kRenamed;
     }
+  }
+
+  /// If `commit` brings a deleted file back, the last commit that had it. The search walks the whole history when there
+  /// is none, which is too slow for every new file, so it is made only where the message speaks of bringing back.
+  git::ObjectId before_deletion(const git::Commit& commit, const git::ObjectId& parent, const std::string& path) {
+    const std::string message = to_lower(commit.subject());
+    const auto is_said = [&](std::string_view word) { return message.find(word) != std::string::npos; };
+    if (std::ranges::none_of(kRestoringWords, is_said) &&
+        commit.message.find("This reverts commit") == std::string::npos)
+      return {};
+    git::Repository& repository = history_.repository();
+    const std::string deletion = repository.run({"rev-list", "--max-count=1", parent.hex(), "--", path});
+    if (deletion.empty()) return {};
+    for (const git::CommitPtr deleter = repository.commit(git::ObjectId::from_git(trim(deletion)));
+         const git::ObjectId& earlier : deleter->parents) {
+      if (repository.file(earlier, path)) return earlier;
+    }
+    return {};
   }
 
   void load_deltas() {

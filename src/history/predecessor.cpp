@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/keep_best.h"
 #include "git/path.h"
+#include "lang/conventions.h"
 
 namespace tracevic::history {
 namespace {
@@ -54,7 +55,9 @@ std::vector<Predecessor> likely_originals(git::Repository& repository, const git
   for (const std::string& folder : folders) {
     for (const std::shared_ptr<const git::Tree> tree = repository.folder(parent, folder);
          const git::TreeEntry& entry : tree->entries) {
-      if (entry.is_folder || git::extension_of(entry.name) != git::extension_of(path)) continue;
+      if (entry.is_folder ||
+          (git::extension_of(entry.name) != git::extension_of(path) && !lang::may_be_port(path, entry.name)))
+        continue;
       files.push_back({git::join_path(folder, entry.name), entry.id, true});
     }
   }
@@ -96,6 +99,11 @@ Predecessor find_predecessor(History& history, const Changes& changes, const git
   }
   Predecessor moved = best_source(creation->added().lines, files, history.deltas(keys), &Delta::removed, kLeastMoved);
   if (!moved.path.empty()) return moved;
+  // A port keeps its name and few of its lines, since it gives most of them types.
+  for (const git::Change& change : changes.files) {
+    if (change.before && !change.after && lang::may_be_port(path, change.path))
+      return {change.path, change.before, false};
+  }
 
   files = likely_originals(history.repository(), parent, path);
   keep_best(files, kMostOriginals, affinity);

@@ -121,6 +121,7 @@ bool bumps_version(std::string_view path, const Lines& before, const Lines& afte
   const std::vector<std::string_view> old_lines = code_lines(before);
   const std::vector<std::string_view> new_lines = code_lines(after);
   if (old_lines.size() != new_lines.size()) return false;
+  const bool is_version_file = to_lower(git::stem_of(path)) == "version" || git::name_of(path) == ".version";
   bool sets_version = false;
   for (size_t line = 0; line < new_lines.size(); ++line) {
     const std::string bare = without_numbers(new_lines[line]);
@@ -128,9 +129,10 @@ bool bumps_version(std::string_view path, const Lines& before, const Lines& afte
     // A version that is tested, or that is a bound, may well be the repair.
     if (bare.starts_with("if") || mentions_any(bare, "min_ _min= minim minv max require assert proto == != <= >="))
       return false;
-    const bool names_version = mentions_any(bare, "version ac_init");
+    const bool names_version = names_in(bare).empty() ? is_version_file : mentions_any(bare, "version ac_init");
     if (!names_version && !mentions_any(bare, "major minor patch micro timestamp release_date")) return false;
-    sets_version |= (names_version && has_dotted_number(new_lines[line])) || to_lower(git::stem_of(path)) == "version";
+    sets_version |= new_lines[line] != old_lines[line] &&
+                    (is_version_file || (names_version && has_dotted_number(new_lines[line])));
   }
   return sets_version;
 }
