@@ -32,7 +32,7 @@ void add_mine_command(CommandLine& line) {
     warn("cases found: " + std::to_string(std::ranges::count(text, '\n')));
     return 0;
   };
-  Command command = given->add(line, "mine", "Write labelled cases from a repository's Fixes: trailers", run);
+  Command command = given->add(line, "mine", "Write labelled cases from commit messages that name a cause", run);
   command.texts("TIP", "", given->tips, "The branches or commits whose history to read (default: HEAD)");
   declare_repository(command, given->repository);
   command.text("-o,--output", "FILE", given->output, "The case file to write (default: standard output)")
@@ -40,7 +40,7 @@ void add_mine_command(CommandLine& line) {
       .text("--name", "NAME", given->name, "The cases' `repo` (default: the name of the repository's folder)")
       .text("--since", "DATE", given->since, "Only fixes committed on or after this date")
       .text("--until", "DATE", given->until, "Only fixes committed before this date")
-      .flag("--any-language", given->any_language, "Also fixes that change no C or C++ file");
+      .flag("--any-language", given->any_language, "Also fixes that change no file in a known language");
   given->declare(command);
   command.examples({"tracevic mine -C ~/corpus/ovs --until 2024-01-01 -o train.jsonl",
                     "tracevic mine -C ~/corpus/ovs --since 2024-01-01 -o test.jsonl"});

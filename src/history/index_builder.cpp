@@ -141,7 +141,9 @@ class Builder {
     std::unordered_set<uint64_t> seen;
     for (const Path* path : paths) {
       read.records.push_back(IndexFile::pack(path_key(path->name), path->record.record()));
-      if (!options_.stores_deltas || !lang::language_for(path->name).is_known()) continue;
+      if (!options_.stores_deltas || !lang::language_for(path->name).is_known() ||
+          lang::kind_of(path->name) == lang::FileKind::kGenerated)
+        continue;
       for (const DeltaKey& key : PathTimeline(graph_, path->record).delta_keys(path->name, first_)) {
         if (seen.insert(key.hash()).second) keys.push_back(key);
       }

@@ -127,6 +127,11 @@ std::vector<const git::Change*> likely_donors(const Changes& changes, std::strin
   keep_best(donors, most, [&](const git::Change* change) {
     return git::path_affinity(change->path, path) + (change->after ? 0 : 1);
   });
+  // Code is copied into a bundle, never moved out of one.
+  std::erase_if(donors, [&](const git::Change* change) {
+    return lang::kind_of(change->path) == lang::FileKind::kGenerated &&
+           lang::kind_of(path) != lang::FileKind::kGenerated;
+  });
   return donors;
 }
 

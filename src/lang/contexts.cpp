@@ -53,6 +53,7 @@ class ContextReader {
   struct Opener {
     int indent;
     int level;  // Counted from the innermost definition, so that moving a whole function changes no level.
+    size_t start;
   };
 
   static bool is_margin(char c) { return c == ' ' || c == '\t' || c == '{' || c == '}'; }
@@ -78,10 +79,15 @@ class ContextReader {
   size_t start_statement(size_t start) {
     int indent = 0;
     size_t at = start == 0 ? mark_size(text_) : start;
+    for (; at < text_.size() && text_[at] == ' '; ++at) ++indent;
     for (; at < text_.size() && is_space(text_[at]) && text_[at] != '\n'; ++at)
       indent = text_[at] == '\t' ? indent + kTabWidth - indent % kTabWidth : text_[at] == '\f' ? 0 : indent + 1;
-    if (at == text_.size() || text_[at] == '\n' || lexicon_.skip_comment(text_, at) != at) return at;
+    if (at == text_.size() || text_[at] == '\n' || (may_enclose(text_[at]) && lexicon_.skip_comment(text_, at) != at))
+      return at;
 
+    // Only a statement that turns out to open a block is looked at.
+    if (!openers_.empty() && openers_.back().indent < indent && defines(openers_.back().start))
+      openers_.back().level = 1;
     while (!openers_.empty() && openers_.back().indent >= indent) openers_.pop_back();
     const int level = openers_.empty() ? 1 : openers_.back().level + 1;
     lines_.back().depth = depth_ = std::min<size_t>(openers_.size(), UINT16_MAX);
@@ -91,16 +97,20 @@ class ContextReader {
       return carry(at, end, true);
     }
     lines_.back().level = std::min(level, UINT8_MAX);
-    const size_t word = text_.substr(at).starts_with("async ") ? at + 6 : at;
-    const bool defines = has_word(lexicon_.indented_definitions, text_.substr(word, skip_word(text_, word) - word));
-    openers_.push_back({indent, defines ? 1 : level});
+    openers_.push_back({indent, level, at});
     return at;
+  }
+
+  bool defines(size_t at) const {
+    if (text_.substr(at).starts_with("async ")) at += 6;
+    return has_word(lexicon_.indented_definitions, text_.substr(at, skip_word(text_, at) - at));
   }
 
   /// A triple-quoted string that is a whole statement does nothing, so it counts as a comment.
   size_t skip_docstring(size_t at) const {
     const size_t quote = text_[at] == 'r' || text_[at] == 'u' ? at + 1 : at;
-    if (!is_one_of(text_.substr(quote, 3), "\"\"\"", "'''")) return at;
+    if (quote == text_.size() || !may_enclose(text_[quote]) || !is_one_of(text_.substr(quote, 3), "\"\"\"", "'''"))
+      return at;
     const size_t end = lexicon_.skip_literal(text_, quote);
     const size_t next = text_.find_first_not_of(" \t\r", end);
     return next == std::string_view::npos || text_[next] == '\n' || lexicon_.skip_comment(text_, next) != next ? end

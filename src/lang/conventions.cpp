@@ -127,12 +127,13 @@ bool bumps_version(std::string_view path, const Lines& before, const Lines& afte
     const std::string bare = without_numbers(new_lines[line]);
     if (bare != without_numbers(old_lines[line])) return false;
     // A version that is tested, or that is a bound, may well be the repair.
-    if (bare.starts_with("if") || mentions_any(bare, "min_ _min= minim minv max require assert proto == != <= >="))
+    if (bare.starts_with("if") || mentions_any(bare, "min_ _min= minim minv max require assert proto == != <= >=") ||
+        (language_for(path).is_known() && mentions_any(bare, "< >")))
       return false;
     const bool names_version = names_in(bare).empty() ? is_version_file : mentions_any(bare, "version ac_init");
     if (!names_version && !mentions_any(bare, "major minor patch micro timestamp release_date")) return false;
-    sets_version |= new_lines[line] != old_lines[line] &&
-                    (is_version_file || (names_version && has_dotted_number(new_lines[line])));
+    sets_version |=
+        new_lines[line] != old_lines[line] && (names_version ? has_dotted_number(new_lines[line]) : is_version_file);
   }
   return sets_version;
 }

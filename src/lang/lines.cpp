@@ -62,8 +62,13 @@ bool continues_comment(std::string_view line) {
 /// Cuts one line after another into hashed tokens.
 class Scanner {
  public:
-  Scanner(const Lexicon& lexicon, bool guesses, std::vector<Token>& tokens)
-      : lexicon_(lexicon), guesses_(guesses), tokens_(tokens) {}
+  Scanner(const Lexicon& lexicon, bool for_history, std::vector<Token>& tokens)
+      : lexicon_(lexicon),
+        for_history_(for_history),
+        guesses_(for_history && lexicon.contexts == Lexicon::Contexts::kGuessed),
+        tokens_(tokens) {}
+
+  bool guesses() const { return guesses_; }
 
   /// For a line with no context: it is in a comment if one was left open in its run, or if it looks so.
   LineContext guess_context(std::string_view line, bool starts_run) {
@@ -75,11 +80,11 @@ class Scanner {
             .in_comment = 1};
   }
 
-  /// Appends up to `most` tokens of code. Returns whether the line is only a comment, whose words it then appends.
-  bool scan(std::string_view line, LineContext context, size_t most) {
+  /// Appends the line's tokens. Returns whether the line is only a comment, whose words it then appends.
+  bool scan(std::string_view line, LineContext context) {
     const size_t first = tokens_.size();
     const std::string_view carried = line.substr(0, context.carried);
-    end_ = first + most;
+    end_ = first + (for_history_ ? kMostTokensInLine : line.size());
     comment_ = {};
     context.in_comment != 0 ? note_comment(carried) : add<kString>(carried);
     add<kCode>(line.substr(guesses_ ? carried.size() : std::max(carried.size(), mark_size(line))));
@@ -100,6 +105,10 @@ class Scanner {
 
   template <Within kWithin>
   void add(std::string_view text) {
+    // In Python and JavaScript, a string of one word is mostly a key, and `{...}` in a string is mostly code. History
+    // counts both as names.
+    const bool may_hold_names = kWithin == kString && !lexicon_.has_characters;
+    bool holds_names = may_hold_names && for_history_ && text.size() > 2 && skip_word(text, 1) == text.size() - 1;
     for (size_t at = 0; at < text.size();) {
       const char c = text[at];
       const Letter letter = letter_of(c);
@@ -112,14 +121,14 @@ class Scanner {
       uint32_t hash = fold(0, c);
       if (letter >= Letter::kDigit) {
         while (++at < text.size() && letter_of(text[at]) >= Letter::kDigit) hash = fold(hash, text[at]);
-        tokens_.push_back(make_token(hash, kWithin == kString ? TokenClass::kWord : class_of_word(hash, letter)));
+        const bool is_text = kWithin == kString && !holds_names;
+        tokens_.push_back(make_token(hash, is_text ? TokenClass::kWord : class_of_word(hash, letter)));
       } else if (const size_t end = kWithin == kCode && may_enclose(c) ? add_enclosed(text, at) : at; end != at) {
         at = end;
       } else {
+        if (may_hold_names && (c == '{' || c == '}')) holds_names = for_history_ && c == '{';
         // Which quotes enclose a string is a matter of style.
-        if (kWithin == kString && c == '\'' && !lexicon_.has_characters && text.front() == c &&
-            (at == 0 || next == '\0'))
-          hash = fold(0, '"');
+        if (may_hold_names && c == '\'' && text.front() == c && (at == 0 || next == '\0')) hash = fold(0, '"');
         if (letter_of(next) == Letter::kSymbol && is_two_letter_operator(c, next)) hash = fold(hash, text[++at]);
         tokens_.push_back(make_token(hash, TokenClass::kSyntax));
         ++at;
@@ -156,6 +165,7 @@ class Scanner {
   }
 
   const Lexicon& lexicon_;
+  bool for_history_;
   bool guesses_;
   std::vector<Token>& tokens_;
   size_t end_ = 0;            // The size at which the current line has all the tokens that it may.
@@ -211,8 +221,7 @@ void Lines::read(const Excerpt& excerpt, bool for_history) {
   lines_.clear();
   lines_.reserve(text_.size() / 24 + 2);
   tokens_.reserve(text_.size() / 5);
-  const bool guesses = for_history && lexicon_->contexts == Lexicon::Contexts::kGuessed;
-  Scanner scanner(*lexicon_, guesses, tokens_);
+  Scanner scanner(*lexicon_, for_history, tokens_);
   auto next_run = excerpt.run_starts.begin();
   for (std::string_view rest = text_; !rest.empty();) {
     const auto run = next_run;
@@ -220,13 +229,13 @@ void Lines::read(const Excerpt& excerpt, bool for_history) {
     Line line{.offset = static_cast<uint32_t>(text_.size() - rest.size()),
               .first_token = static_cast<uint32_t>(tokens_.size())};
     const std::string_view text = take_until(rest, '\n');
-    const LineContext context = guesses                                   ? scanner.guess_context(text, run != next_run)
+    const LineContext context = scanner.guesses()                         ? scanner.guess_context(text, run != next_run)
                                 : lines_.size() < excerpt.contexts.size() ? excerpt.contexts[lines_.size()]
                                                                           : LineContext();
     line.depth = context.depth;
     if (for_history && context.level != 0)
       tokens_.push_back(make_token(fold(fold(0, '\n'), context.level), TokenClass::kSyntax));
-    line.is_comment = scanner.scan(text, context, for_history ? kMostTokensInLine : text.size());
+    line.is_comment = scanner.scan(text, context);
     for (size_t i = line.first_token; i < tokens_.size(); ++i) {
       line.hash = line.hash * 31 + tokens_[i];
       line.signature |= static_cast<uint64_t>(class_of(tokens_[i]) != TokenClass::kSyntax) << (tokens_[i] >> 26U);

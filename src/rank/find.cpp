@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/keep_best.h"
+#include "change/patch.h"
 #include "evidence/candidate.h"
 #include "evidence/evidence.h"
 
@@ -87,15 +88,26 @@ bool only_carried(const evidence::Evidence& evidence, const evidence::Candidate&
   return carries_key_line && candidate.put_back == 0;
 }
 
+/// Whether an edit gave a line a name that the fix's guard tests, other than by renaming.
+bool brings_guarded_name(const evidence::Evidence& evidence, const history::Step& step) {
+  return evidence::renaming_of(step) == 0 &&
+         std::ranges::any_of(change::tokens_missing(step.after.tokens(), step.before.tokens()), [&](lang::Token token) {
+           const int term = evidence.terms.find(token);
+           return term >= 0 && lang::class_of(token) == lang::TokenClass::kName &&
+                  evidence.terms.all()[term].is(evidence::TermUse::kAdded);
+         });
+}
+
 /// Whether the fix only adds, and the candidate wrote the line that it guards (the next one, which uses its names) as
-/// it still stands.
+/// it still stands, or gave it what the guard tests.
 bool wrote_guarded_line(const evidence::Evidence& evidence, const evidence::Candidate& candidate) {
   bool is_any_guarded = false;
   for (const evidence::TracedLine& line : evidence.lines) {
     if (line.role(evidence::Role::kDeleted) > 0) return false;
     if (line.role(evidence::Role::kAnchor) == 0 || line.role(evidence::Role::kConsumer) == 0) continue;
     const auto last = std::ranges::find_if_not(line.chain.steps, history::only_carries, &history::Step::kind);
-    if (last == line.chain.steps.end() || last->kind == history::StepKind::kEdited ||
+    if (last == line.chain.steps.end() ||
+        (last->kind == history::StepKind::kEdited && !brings_guarded_name(evidence, *last)) ||
         last->place.at().commit != candidate.id)
       return false;
     is_any_guarded = true;

@@ -78,6 +78,26 @@ TEST_F(Mine, NeedsAChangeToAnExistingSource) {
   EXPECT_THAT(mined({"--any-language"}), ElementsAre(script));
 }
 
+TEST_F(Mine, ReadsCausesNamedInSentences) {
+  project.commit("Squashed (#7)", {{"a.py", "a = 1\n"}});
+  commit("Change-Id: I0123456789abcdef\n", "a.py");
+  project.branch("topic", project.head());
+  const git::ObjectId only = commit("", "b.c");
+  project.switch_to("main");
+  project.merge("Merge pull request #8 from a/topic", {only}, {});
+  project.switch_to("topic");
+  commit("", "b.c");
+  const git::ObjectId second = commit("", "b.c");
+  project.switch_to("main");
+  project.merge("Merge pull request #9 from a/topic", {second}, {});
+  std::vector<git::ObjectId> expected;
+  for (const std::string& name : {cause.short_hex(), std::string("#7"), std::string("I0123456789"), std::string("#8")})
+    expected.push_back(commit("This is a regression in " + name + ".\n", "a.py"));
+  commit("This is a regression in #9.\n", "a.py");
+  commit("Fixes: crash found by fuzzing at " + cause.hex() + "\n", "a.py");
+  EXPECT_EQ(mined(), expected);
+}
+
 TEST_F(Mine, SplitsAtADateWithNothingLostOrShared) {
   const git::ObjectId early = commit(fixes(cause));
   const git::ObjectId late = commit(fixes(cause));

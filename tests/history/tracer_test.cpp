@@ -78,5 +78,12 @@ TEST(Tracer, FollowsALineThatComesBack) {
             "restored@3 created@0");
 }
 
+TEST(Tracer, LexesAHunkAsItIsInTheWholeFile) {
+  const auto revision = [](const std::string& remark) {
+    return Files{{"a.py", "s = '''\ntext\n'''; n = TRACED  # " + remark + "\n"}};
+  };
+  EXPECT_EQ(steps_of({revision("a"), revision("b")}, "a.py"), "reformatted@1 created@0");
+}
+
 }  // namespace
 }  // namespace tracevic::history

@@ -90,7 +90,7 @@ bool is_operand_due(std::string_view text, size_t at) {
 
 /// `at` itself if it is not closed on its line.
 size_t skip_regular_expression(std::string_view text, size_t at) {
-  constexpr size_t kLongest = 8192;
+  constexpr size_t kLongest = 2048;
   bool in_class = false;
   for (size_t end = at + 1; end < std::min(text.size(), at + kLongest) && text[end] != '\n'; ++end) {
     if (text[end] == '/' && !in_class) return end + 1;
