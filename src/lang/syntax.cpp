@@ -163,7 +163,7 @@ Syntax parse_text(std::string_view before, std::string_view text, std::string_vi
                   std::span<const Lexeme> tokens, const Grammar& grammar) {
   std::string whole = std::string(before).append(text).append(after);
   const auto byte_at = [&](size_t offset) {
-    return text.data() + std::clamp(offset, before.size(), before.size() + text.size()) - before.size();
+    return text.data() + std::min(offset - std::min(offset, before.size()), text.size());
   };
   const auto first_from = [&](const char* byte) {
     const auto found =

@@ -64,7 +64,8 @@ size_t skip_rust_comment(std::string_view text, size_t at) {
   for (int depth = 0; (at = find_any<'/', '*'>(text, at)) < text.size();) {
     const int step = text.substr(at, 2) == "/*" ? 1 : text.substr(at, 2) == "*/" ? -1 : 0;
     at += step == 0 ? 1 : 2;
-    if ((depth += step) == 0) break;
+    depth += step;
+    if (depth == 0) break;
   }
   return at;
 }
