@@ -28,6 +28,13 @@ bool bumps_version(const change::Edit& edit) {
   return lang::bumps_version(edit.path, edit.delta->removed().lines, edit.delta->added().lines);
 }
 
+bool any_bumps_version(history::History& history, const std::vector<change::Edit>& edits) {
+  return edits.size() <= change::kMostComparedFiles && std::ranges::any_of(edits, [&](change::Edit edit) {
+           edit.delta = history.delta(edit.key);
+           return bumps_version(edit);
+         });
+}
+
 /// The edit's delta without the hunks that change only the tests inside a source file.
 history::DeltaPtr without_inline_tests(git::Repository& repository, const change::Edit& edit, std::string_view before) {
   const lang::Language& language = *edit.key.language;
@@ -102,11 +109,7 @@ std::string why_untraceable(history::History& history, const FixedCode& fix, con
   const auto is_document = [](const change::Edit& edit) {
     return lang::kind_of(edit.path) == lang::FileKind::kDocument;
   };
-  const auto is_bump = [&](change::Edit edit) {
-    edit.delta = history.delta(edit.key);
-    return bumps_version(edit);
-  };
-  if (edits.size() <= change::kMostComparedFiles && std::ranges::any_of(edits, is_bump)) {
+  if (any_bumps_version(history, edits)) {
     return fmt::format(
         "the fix repairs no code: it only sets a version. The repair is probably among the commits since the last "
         "release, which `git log $(git describe --tags --abbrev=0 {0})..{0}` lists",
@@ -134,6 +137,8 @@ FixedCode read_fixed_code(history::History& history, history::SharedParses& pars
 
   const std::vector<change::Edit> edits = change::edits_of(history, given);
   for (int tier = 0; tier < change::kTiers && fix.files.empty(); ++tier) {
+    // A release makes its bundles and lock files anew.
+    if (tier == change::kTiers - 1 && any_bumps_version(history, edits)) break;
     if (const size_t left_out = add_files(history, parses, change::edits_in_tier(edits, tier), tier, fix);
         left_out > 0) {
       fix.notes.push_back(fmt::format("only {} of the changed files were traced; {} more were left out",

@@ -142,7 +142,7 @@ class Outliner {
     const bool is_complete =
         is_word_byte(last.front()) || (last.size() > 1 && !is_one_of(last, "=>", "==", "!=", "<=")) || last == ">";
     return is_complete && !is_one_of(last, "extends", "implements", "else", "default", "new") &&
-           !without_attributes(items).empty();
+           (items.size() > kLongestLook || !without_attributes(items).empty());
   }
 
   /// `first_is_list`: the scope starts with the constants of a Java enum.

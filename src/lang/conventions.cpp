@@ -19,6 +19,7 @@ constexpr Conventions kCommon{
         "*.lock *.lockfile package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum go.work.sum "
         "*.min.css *.js.map *.css.map",
 };
+constexpr size_t kCommitIdSize = 40;
 constexpr std::string_view kProseSuffixes = ".md .markdown .rst .adoc .tex .texi .man";
 constexpr std::string_view kDocumentStems =
     "changelog changes history news readme install todo authors contributors maintainers credits thanks license "
@@ -56,12 +57,13 @@ bool is_document(std::string_view lower) {
   return (suffix.empty() || suffix == ".txt") && has_word(kDocumentStems, git::stem_of(lower));
 }
 
-/// A line in lower case, without its numbers and what marks a version as a pre-release.
+/// A line in lower case, without its numbers, commit ids and what marks a version as a pre-release.
 std::string without_numbers(std::string_view line) {
   std::string bare;
   const std::string lower = to_lower(line);
   for (size_t at = 0; at < lower.size();) {
-    if (!is_digit(lower[at]) || (at > 0 && is_word_byte(lower[at - 1]) && lower[at - 1] != 'v')) {
+    const bool is_commit_id = lower.find_first_not_of("0123456789abcdef", at) == at + kCommitIdSize;
+    if (!is_commit_id && (!is_digit(lower[at]) || (at > 0 && is_word_byte(lower[at - 1]) && lower[at - 1] != 'v'))) {
       if (!is_space(lower[at])) bare += lower[at];
       ++at;
       continue;
@@ -124,6 +126,7 @@ bool bumps_version(std::string_view path, const Lines& before, const Lines& afte
   const bool is_version_file = to_lower(git::stem_of(path)) == "version" || git::name_of(path) == ".version";
   bool sets_version = false;
   for (size_t line = 0; line < new_lines.size(); ++line) {
+    if (std::max(old_lines[line].size(), new_lines[line].size()) > kLongestLook) return false;
     const std::string bare = without_numbers(new_lines[line]);
     if (bare != without_numbers(old_lines[line])) return false;
     // A version that is tested, or that is a bound, may well be the repair.
@@ -131,7 +134,7 @@ bool bumps_version(std::string_view path, const Lines& before, const Lines& afte
         (language_for(path).is_known() && mentions_any(bare, "< >")))
       return false;
     const bool names_version = names_in(bare).empty() ? is_version_file : mentions_any(bare, "version ac_init");
-    if (!names_version && !mentions_any(bare, "major minor patch micro timestamp release_date")) return false;
+    if (!names_version && !mentions_any(bare, "major minor patch micro timestamp release_")) return false;
     sets_version |=
         new_lines[line] != old_lines[line] && (names_version ? has_dotted_number(new_lines[line]) : is_version_file);
   }

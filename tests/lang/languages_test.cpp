@@ -190,6 +190,8 @@ TEST(Conventions, TellKindsOfFile) {
 
 TEST(Conventions, TellAVersionBumpFromARepair) {
   const std::tuple<const char*, const char*, const char*, bool> table[] = {
+      {"version.py", "__version__ = '1.2'\nRELEASE_HEAD = 'fffffffffffffffffffffffffffffffffffffff1'",
+       "__version__ = '1.3'\nRELEASE_HEAD = '6aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa'", true},
       {"VERSION", "1.2.3", "1.2.4", true},
       {"package.json", R"("version": "1.2.3-rc.1",)", R"("version": "1.2.3",)", true},
       {"ver.h", "#define X_VERSION \"8.1.0-DEV\"\n#define X_PATCH 0", "#define X_VERSION \"8.1.1\"\n#define X_PATCH 1",

@@ -164,9 +164,10 @@ TEST_F(Languages, WhatComesWithARepairIsNotTraced) {
 }
 
 TEST_F(Languages, AFixThatRepairsNoCodeBlamesNobody) {
-  write({{"setup.py", "setup(\n    version='1.0.1',\n)\n"}, {"AUTHORS", "A\n"}, {"NEWS", "1.0.1\n"}});
+  write(
+      {{"setup.py", "setup(\n    version='1.0.1',\n)\n"}, {"AUTHORS", "A\n"}, {"uv.lock", "a\n"}, {"NEWS", "1.0.1\n"}});
   const git::ObjectId bump =
-      write({{"setup.py", replaced(files["setup.py"], "0.1", "0.2")}, {"NEWS", "1.0.2\n1.0.1\n"}});
+      write({{"setup.py", replaced(files["setup.py"], "0.1", "0.2")}, {"uv.lock", "b\n"}, {"NEWS", "1.0.2\n1.0.1\n"}});
   for (const auto& [fix, note] : {std::pair(bump, "repairs no code: it only sets a version"),
                                   {write({{"AUTHORS", "B\n"}}), "repairs no code: it changes only documents"}}) {
     const Ranking ranking = find({fix});
