@@ -102,15 +102,6 @@ void drop_references(std::string& text) {
     text.erase(start, text.find_first_of(" \t\n", from) - start);
     from = start;
   }
-  for (size_t at = 0; at < text.size(); ++at) {
-    const size_t size = at > 0 && is_word_letter(text[at - 1]) && text[at] != '#'
-                            ? 0
-                            : reference_size(std::string_view(text).substr(at));
-    if (size == 0) continue;
-    // "PR" stays as a word. Only its number names anything.
-    const size_t start = text[at] == 'I' ? at : std::min(text.find_first_of("0123456789", at), at + size);
-    text.erase(start, at + size - start);
-  }
   size_t from = 0;
   for (std::string_view id; !(id = next_id(text, from)).empty();) {
     from = id.data() - text.data();
@@ -127,6 +118,19 @@ void drop_references(std::string& text) {
     } else {
       open = close + 1;
     }
+  }
+}
+
+/// Drops Change-Ids and the numbers of pull requests.
+void drop_other_names(std::string& text) {
+  for (size_t at = 0; at < text.size(); ++at) {
+    const size_t size = at > 0 && is_word_letter(text[at - 1]) && text[at] != '#'
+                            ? 0
+                            : reference_size(std::string_view(text).substr(at));
+    if (size == 0) continue;
+    // "PR" stays as a word. Only its number names anything.
+    const size_t start = text[at] == 'I' ? at : std::min(text.find_first_of("0123456789", at), at + size);
+    text.erase(start, at + size - start);
   }
 }
 
@@ -158,6 +162,7 @@ std::string blind(std::string_view message) {
   }
   kept.resize(std::min(kept.size(), kLongestMessage));
   drop_references(kept);
+  drop_other_names(kept);
   return kept;
 }
 
