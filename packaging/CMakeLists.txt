@@ -41,7 +41,7 @@ install(FILES tracevic-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/tracevic-config-
               ${PROJECT_SOURCE_DIR}/cmake/tracevic-dependencies.cmake DESTINATION lib/cmake/tracevic)
 
 # One file from each system package that has code inside the program.
-set(compiled_in ${SQLite3_LIBRARY} ${LIBGIT2_ARCHIVE})
+set(compiled_in ${SQLite3_LIBRARY} ${ARCHIVE_LIBRARY} ${LIBGIT2_ARCHIVE})
 foreach(name CLI/CLI.hpp eigen3/Eigen/Core fmt/core.h nlohmann/json.hpp xxhash.h)
   unset(header)
   find_file(header ${name} NO_CACHE)

@@ -21,6 +21,7 @@ struct Subgraph;
 struct Impact;
 struct ImpactOptions;
 struct Dossier;
+struct TreeCheck;
 
 /// Every error but std::bad_alloc. `what()` is one line that names the cause.
 class Failure : public std::runtime_error {
@@ -69,6 +70,8 @@ class Investigation {
   /// Judges every tag and branch. Throws Failure if nothing names an inducing commit.
   Impact impact(const ImpactOptions& options) const;
   std::string impact_as(std::string_view format, const ImpactOptions& options) const;
+  /// Looks for the flaw in a folder or an archive that need share no history with the fix.
+  TreeCheck check(const std::filesystem::path& tree) const;
   /// All that a reviewer needs to check the answer.
   Dossier dossier() const;
 

@@ -10,6 +10,7 @@
 // hexadecimal ids. Texts are the repository's bytes, which need not be UTF-8 and may hold control characters.
 
 #include "tracevic/cases.h"
+#include "tracevic/check.h"
 #include "tracevic/dossier.h"
 #include "tracevic/findings.h"
 #include "tracevic/impact.h"

@@ -61,14 +61,17 @@ std::string address_of(const Investigation::State& open, const std::string& give
 std::optional<Impact> api::impact_of(Investigation::State& open, const ImpactOptions& options) {
   open.analyzer->progress("releases", 0, 1);
   const std::vector<git::ObjectId> given = resolve_all(open.history->repository(), options.introduced);
-  // The ranker runs only if no commit is given and no trailer names one.
-  const rank::Ranking unranked = rank::start_ranking(open.history->repository(), open.fix);
-  std::optional<releases::Releases> judged = releases::find_releases(*open.history, unranked, given);
-  const bool needs_ranker = !judged;
-  if (needs_ranker) judged = releases::find_releases(*open.history, open.ranking(), given);
+  bool needs_ranker = false;
+  const auto rank = [&]() -> const rank::Ranking& {
+    needs_ranker = true;
+    return open.ranking();
+  };
+  const std::optional<releases::Releases> judged =
+      releases::find_releases(*open.history, {open.fix, open.flaw(), given, rank});
   open.analyzer->progress("releases", 1, 1);
   if (!judged) return std::nullopt;
-  return to_impact(*judged, needs_ranker ? open.findings() : to_findings(unranked));
+  return to_impact(
+      *judged, needs_ranker ? open.findings() : to_findings(rank::start_ranking(open.history->repository(), open.fix)));
 }
 
 Impact Investigation::impact(const ImpactOptions& options) const {

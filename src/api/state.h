@@ -13,6 +13,7 @@
 #include <mutex>
 
 #include "baselines/method.h"
+#include "flaw/flaw.h"
 #include "report/json.h"
 #include "tracevic/findings.h"
 #include "tracevic/investigation.h"
@@ -48,6 +49,8 @@ struct Investigation::State {
   /// The first call of either does the ranking.
   const rank::Ranking& ranking();
   const Findings& findings();
+  /// Read once.
+  const flaw::Flaw& flaw();
 
   std::shared_ptr<Analyzer::State> analyzer;
   Query query;
@@ -56,6 +59,8 @@ struct Investigation::State {
   std::mutex mutex;  // Guards the next two.
   std::optional<rank::Ranking> ranked;
   Findings found;
+  std::mutex flaw_mutex;
+  std::optional<flaw::Flaw> known_flaw;
 };
 
 namespace api {

@@ -73,6 +73,10 @@ Patch Patch::inverse() const {
   return undoing;
 }
 
+float Patch::share_of(const Patch& part) const {
+  return (common_weight(gained_, part.gained_) + common_weight(lost_, part.lost_)) / std::max(part.weight(), 1.0F);
+}
+
 float Patch::likeness(const Patch& other) const {
   if (weight() + other.weight() == 0)
     return added_text_ != removed_text_ && added_text_ == other.added_text_ && removed_text_ == other.removed_text_ ? 1

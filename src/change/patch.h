@@ -30,13 +30,13 @@ class Patch {
   /// From 0 to 1, which is for the same patch. One that changes only layout, comments or the punctuation of a string is
   /// either the same as another or not.
   float likeness(const Patch& other) const;
+  /// From 0 to 1: how much of `part` this patch does too.
+  float share_of(const Patch& part) const;
   /// The weight of all the tokens gained and lost.
   float weight() const { return gained_weight() + lost_weight(); }
   float gained_weight() const { return lang::total_weight(gained_); }
   float lost_weight() const { return lang::total_weight(lost_); }
   size_t bytes() const { return sizeof(lang::Token) * (gained_.capacity() + lost_.capacity()); }
-  /// Of the tokens that one hunk loses and another gains.
-  float moved_weight() const { return common_weight(gained_, lost_); }
 
  private:
   using Bag = std::vector<lang::Token>;  // Sorted, with repeats.

@@ -35,6 +35,7 @@ void add_index_command(CommandLine& line) {
 void add_commands(CommandLine& line) {
   add_find_command(line);
   add_affected_command(line);
+  add_check_command(line);
   add_batch_command(line);
   add_index_command(line);
   add_graph_command(line);

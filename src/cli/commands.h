@@ -12,6 +12,7 @@ void add_commands(CommandLine& line);
 
 void add_find_command(CommandLine& line);
 void add_affected_command(CommandLine& line);
+void add_check_command(CommandLine& line);
 void add_batch_command(CommandLine& line);
 void add_graph_command(CommandLine& line);
 void add_label_commands(CommandLine& line);

@@ -111,6 +111,13 @@ bool has_inline_tests(const Language& language) {
   return language.is_known() && language.front_end->conventions.has_inline_tests;
 }
 
+bool is_build_file(std::string_view path) {
+  return is_named_any(to_lower(path),
+                      "*makefile* cmakelists.txt configure* meson* build* kconfig* *.mk *.mak *.am *.ac *.m4 *.cmake "
+                      "*.gradle *.bzl *.gn *.gyp *.vcxproj* *.dsp *.spec *.num *.def *.sym *.map *.ec pom.xml "
+                      "package.json *.toml go.mod setup.cfg tox.ini .*");
+}
+
 bool may_be_port(std::string_view path, std::string_view earlier) {
   return language_for(path).family == Language::Family::kJavaScript && git::stem_of(path) == git::stem_of(earlier) &&
          language_for(earlier).family == Language::Family::kJavaScript &&

@@ -14,6 +14,9 @@ bool has_inline_tests(const Language& language);
 /// Whether the file at `path` may be the one at `earlier` in a kindred language, as `a.ts` is of `a.js`.
 bool may_be_port(std::string_view path, std::string_view earlier);
 
+/// Whether a file in no known language says how to build or package the product.
+bool is_build_file(std::string_view path);
+
 /// Whether replacing the lines `before` with `after` in the file at `path` only sets a new version number or date.
 bool bumps_version(std::string_view path, const Lines& before, const Lines& after);
 

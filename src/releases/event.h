@@ -13,9 +13,9 @@ enum class Basis {
   kMarker,      // Its message names another form of the change, or is named by one.
   kAuthorship,  // It has the author and the date of another form, and its subject or much of its patch.
   kPatch,       // Its patch is the same, or the exact inverse.
-  kSimilarity,  // Its patch is alike, and the subject or the code agrees.
+  kSimilarity,  // Its patch is alike.
   kCode,        // The code turns at this commit.
-  kRemoval,     // It removes or rewrites the flawed code.
+  kRemoval,     // It removes the flawed code.
 };
 constexpr std::array<std::string_view, 7> kBasisNames{"original",   "marker", "authorship", "patch",
                                                       "similarity", "code",   "removal"};
@@ -25,6 +25,8 @@ struct Event {
   history::CommitNumber commit = 0;
   bool adds = true;
   Basis basis = Basis::kOriginal;
+  bool is_claimed =
+      false;  // More than a likeness of patches says so: a marker, its authorship, a CVE id or its very patch.
 };
 
 }  // namespace tracevic::releases

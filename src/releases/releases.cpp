@@ -13,6 +13,10 @@ std::vector<std::string> affected_names(const std::vector<Verdict>& verdicts) {
 }
 
 std::string describe(const Turn& turn) {
+  if (turn.is_doubtful) {
+    return turn.basis == Basis::kCode ? "rewrites the code, which then shows neither the fix nor the flaw for certain"
+                                      : "seems to copy the fix, but the code does not show all of it";
+  }
   const char* change = turn.of_fix ? "the fix" : "the flaw";
   const auto because = [&](std::string_view copying, std::string_view undoing) {
     return turn.adds ? fmt::format("copies {} ({})", change, copying) : fmt::format("undoes {} ({})", change, undoing);
@@ -33,7 +37,7 @@ std::string describe(const Turn& turn) {
     case Basis::kRemoval:
       break;
   }
-  return "removes or rewrites the flawed code";
+  return "removes the flawed code";
 }
 
 }  // namespace tracevic::releases

@@ -22,6 +22,7 @@ struct Turn {
   bool of_fix = false;
   bool adds = true;
   Basis basis = Basis::kOriginal;
+  bool is_doubtful = false;  // From here on the code shows neither the fix nor the flaw for certain.
 };
 
 enum class Status { kUnaffected, kAffected, kFixed, kUnknown };

@@ -61,7 +61,7 @@ std::string reasons_for(std::string_view title, const std::vector<Impact::Verdic
   for (const Impact::Verdict& verdict : verdicts) width = std::max(width, verdict.name.size());
   for (const Impact::Verdict& verdict : verdicts) {
     text += fmt::format("  {:<{}}  {:<10}  {}\n", printable(verdict.name), width, verdict.status,
-                        style.dim(verdict.reason));
+                        style.dim(printable(verdict.reason)));
   }
   return text;
 }

@@ -103,6 +103,7 @@ TEST_F(Repositories, ShallowCloneNeverBlamesItsCutOff) {
     EXPECT_THAT(found.substr(0, found.find("\"selected\"")), Not(HasSubstr(later.hex())));
     expect_failure(run_tracevic({"affected", "main"}, cached, place), {"git fetch --unshallow"});
   }
+  git_in(place, {"remote", "set-branches", "origin", "*"});
   git_in(place, {"fetch", "--quiet", "--unshallow", "--tags"});
   EXPECT_EQ(answers(place, cached), plain);
 }

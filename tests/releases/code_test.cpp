@@ -78,35 +78,29 @@ TEST_F(CodeAtTags, OlderNamesLayoutAndPathsDoNotHideABackport) {
   EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.1.1"));
 }
 
-TEST_F(CodeAtTags, ASilentlyLostFixCountsOnlyWhileTheCodeIsAsBefore) {
+TEST_F(CodeAtTags, ASilentlyLostFixCountsForAsLongAsTheOperationStands) {
   fork_after_flaw();
   repo.switch_to("main");
   change("Simplify", {kFix.undone()});
   release("v1.3");
-  change("Size the buffer to the chunk",
-         {{"reader->scratch;", "grow_buffer(&reader->pool, length, POOL_ZEROED);"}, kNearby});
+  change("Log less", {kNearby});
   release("v1.4");
-  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.3"));
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.3", "v1.4"));
 }
 
-TEST_F(CodeAtTags, AHugeFileIsLeftOutIfThereAreOthers) {
+TEST_F(CodeAtTags, AFileWhoseCodeTheFixLeavesAloneHasNoSite) {
   introduce();
   fix = repo.commit("Refuse long chunks",
                     {{path, replaced(text(), kFix.from, kFix.to)}, {"src/tables.c", std::string(600'000, '\n')}});
   EXPECT_THAT(judge().files, ElementsAre(path));
 }
 
-TEST_F(CodeAtTags, ManyRevisionsOfAHugeFileAreSampled) {
-  change("Add the licence", {{"#include", "/* " + std::string(7'000'000, '-') + " */\n#include"}});
-  introduce();
-  for (int i = 1; i <= 7; ++i) {
-    change("Count", {{"#include", "int count" + std::to_string(i) + ";\n#include"}});
-    release("v1." + std::to_string(i));
-  }
-  repair();
-  const Releases releases = judge();
-  EXPECT_EQ(affected_names(releases.tags).size(), 7);
-  EXPECT_THAT(releases.notes, ElementsAre(::testing::HasSubstr("a sample")));
+TEST_F(CodeAtTags, AReleaseWhoseFileIsTooLargeToReadIsUnknown) {
+  fork_after_flaw();
+  repo.switch_to("main");
+  change("Add the tables", {kFix.undone(), {"#include", std::string(git::kLargestFile, '\n') + "#include"}});
+  release("v1.3");
+  EXPECT_EQ(status_of("v1.3"), Status::kUnknown);
 }
 
 TEST_F(CodeAtTags, ABranchThatDeletesTheCodeIsNoLongerAffected) {
@@ -117,7 +111,7 @@ TEST_F(CodeAtTags, ABranchThatDeletesTheCodeIsNoLongerAffected) {
   EXPECT_EQ(basis_of(removal), "removal");
 }
 
-TEST_F(CodeAtTags, RefactoringTheFixedCodeKeepsItFixed) {
+TEST_F(CodeAtTags, ACheckThatMayHaveMovedIsUnknownUntilTheCodeIsGone) {
   fork_after_flaw();
   repo.switch_to("main");
   repo.commit("Check lengths where they are read",
@@ -128,7 +122,8 @@ TEST_F(CodeAtTags, RefactoringTheFixedCodeKeepsItFixed) {
   repo.commit("Rewrite", {{path, "int reader_next(struct reader *r) { return pull(r->source); }\n"}});
   release("v1.4");
   EXPECT_THAT(affected(), ElementsAre("v1.1"));
-  EXPECT_THAT(judge().notes, ElementsAre(::testing::HasSubstr("takes the fix's code out")));
+  EXPECT_EQ(status_of("v1.3"), Status::kUnknown);
+  EXPECT_EQ(status_of("v1.4"), Status::kFixed);
 }
 
 TEST_F(CodeAtTags, DeletingTheFixedFunctionBesideItsTwinIsNoRevert) {

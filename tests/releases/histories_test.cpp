@@ -18,7 +18,8 @@ TEST_F(Histories, AStableBranchWithoutTheFixStaysAffected) {
   EXPECT_THAT(affected_names(releases.branches), ElementsAre("stable"));
   ASSERT_EQ(releases.lines.size(), 2);
   EXPECT_EQ(releases.lines[0].ranges.at(0).end, releases.lines[0].end);
-  EXPECT_EQ(releases.tags[2].reason, inducing.short_hex() + " introduces the flaw; the fix is missing");
+  EXPECT_EQ(releases.tags[2].reason,
+            inducing.short_hex() + " introduces the flaw; the fix is missing at src/reader.c:18");
 }
 
 TEST_F(Histories, ABackportWithOtherContextAndNoMarkerFixes) {
@@ -66,14 +67,14 @@ TEST_F(Histories, ARevertedBackportOfTheFixReopensTheFlaw) {
   EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.1.2"));
 }
 
-TEST_F(Histories, AnotherRemedyUnderTheSameSubjectFollowsARevert) {
+TEST_F(Histories, ASecondTryUnderTheSameSubjectNeedsTheCodeToShowIt) {
   introduce();
   fix = change("Refuse chunks that are too long", {kFix});
   change("Back it out\n\nThis reverts commit " + fix.hex() + ".", {kFix.undone()});
   release("v1.1");
   change("Refuse chunks that are too long", {{"reader->offset = 0;", "reader->offset = limit_chunks(reader);"}});
   release("v1.2");
-  EXPECT_THAT(affected(), ElementsAre("v1.1"));
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.2"));
 }
 
 TEST_F(Histories, RevertingALookAlikeOfTheFlawDoesNotEndIt) {
@@ -105,15 +106,14 @@ TEST_F(Histories, AFlawThatComesBackGivesTwoIntervals) {
   }
 }
 
-TEST_F(Histories, LooseTagsAreJudgedOddTagsSkippedAndOrphansUnaffected) {
+TEST_F(Histories, LooseTagsAreJudgedAndOddTagsSkipped) {
   fork_after_flaw();
-  const std::string flawed = text();
   repo.git({"tag", "-a", "-m", "Annotated", "v1.1.1", repo.commit("Hotfix", {{"VERSION", "hot"}}).hex()});
   repo.git({"update-ref", "-d", "refs/heads/stable"});
   repo.git({"tag", "a-tree", fix.hex() + "^{tree}"});
   repo.git({"tag", "-a", "-m", "A key", "a-blob", fix.hex() + ':' + path});
   repo.branch("orphan", {});
-  repo.tag("vendor-1", repo.commit("Import", {{path, flawed}}));
+  repo.tag("vendor-1", repo.commit("Import", {{"index.html", "Welcome"}}));
   const Releases releases = judge();
   EXPECT_THAT(affected_names(releases.tags), ElementsAre("v1.1", "v1.1.1"));
   EXPECT_EQ(releases.tags.size(), 5);
@@ -206,7 +206,7 @@ TEST_F(Histories, AFixInPartsNeedsThemAll) {
   release("v1.3");
   const Releases releases = judge({fix, second});
   EXPECT_THAT(affected_names(releases.tags), ElementsAre("v1.1", "v1.1.1", "v1.2"));
-  EXPECT_THAT(releases.tags[2].reason, HasSubstr("part " + second.short_hex() + " is missing"));
+  EXPECT_THAT(releases.tags[2].reason, HasSubstr("the fix is missing at src/reader.c:22"));
 }
 
 TEST_F(Histories, AFixThatRevertsTheFlawLeavesOlderTagsUnaffected) {

@@ -121,7 +121,7 @@ class PullRequest : public Project {
                          "        reader->file = open_slowly(reader->pool, path, MODE_DEFAULT, retry_count);\n"};
 };
 
-TEST_F(PullRequest, OnlyItsCommitAtTheFlawFixesABranch) {
+TEST_F(PullRequest, ABranchNeedsAllItsChangesToCode) {
   introduce();
   const git::ObjectId fork = release("v1.1");
   fix = merge_request(kFix);
@@ -131,7 +131,9 @@ TEST_F(PullRequest, OnlyItsCommitAtTheFlawFixesABranch) {
   repo.branch("safe", fork);
   change("The point of it", {kFix});
   release("v1.1.2");
-  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.1.1"));
+  change("Open lazily", {kCleanUp});
+  release("v1.1.3");
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "v1.1.1", "v1.1.2"));
 }
 
 TEST_F(PullRequest, OnlyItsCommitAtTheFixBringsTheFlaw) {

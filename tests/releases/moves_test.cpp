@@ -75,6 +75,7 @@ TEST_F(Moves, AFileIsFollowedThroughAMassMove) {
 }
 
 TEST_F(Moves, ACopyIsFoundInAFileThatMovedBeforeTheNextRelease) {
+  repo.days_between_commits = 1;
   introduce();
   const git::ObjectId fork = release("v1.1");
   const git::ObjectId copy = change("Harden the reader", {kFix});

@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "rank/find.h"
+#include "history/session.h"
 #include "releases/affected.h"
 #include "support/scripted_repository.h"
 
@@ -61,6 +61,19 @@ inline std::string function_in(const std::string& file) {
   return file.substr(begin, file.find("void reader_close") - begin);
 }
 
+using Chances = std::vector<rank::Ranking::Chance>;
+
+/// As if the ranker gave the `ranked` commits their probabilities, and selected the first.
+inline std::optional<Releases> ask_releases(const ScriptedRepository& repo, const std::vector<git::ObjectId>& parts,
+                                            const std::vector<git::ObjectId>& given, const Chances& ranked) {
+  history::Session session;
+  const std::shared_ptr<history::History> history = session.open(repo.path());
+  rank::Ranking ranking{.fix = change::fix_of(*history, parts), .shortlist = ranked};
+  if (!ranked.empty()) ranking.selected = {ranked.front().commit};
+  const flaw::Flaw flaw = flaw::read_flaw(*history, session.parses(), ranking.fix);
+  return find_releases(*history, {ranking.fix, flaw, given, [&]() -> const rank::Ranking& { return ranking; }});
+}
+
 /// A repository with one source file, whose first commit is tagged v1.0.
 class Project : public ::testing::Test {
  protected:
@@ -97,13 +110,16 @@ class Project : public ::testing::Test {
     repo.branch("stable", fork);
   }
 
-  Releases judge(std::vector<git::ObjectId> parts = {}) {
-    if (parts.empty()) parts.push_back(fix);
-    history::Session session;
-    const std::shared_ptr<history::History> history = session.open(repo.path());
-    return find_releases(*history, rank::start_ranking(history->repository(), change::fix_of(*history, parts)),
-                         {&inducing, 1})
-        .value();
+  std::optional<Releases> ask(const std::vector<git::ObjectId>& parts, const std::vector<git::ObjectId>& given,
+                              const Chances& ranked) {
+    return ask_releases(repo, parts, given, ranked);
+  }
+  Releases judge(const std::vector<git::ObjectId>& parts = {}, const std::vector<git::ObjectId>& given = {}) {
+    return ask(parts.empty() ? std::vector{fix} : parts, given.empty() ? std::vector{inducing} : given, {}).value();
+  }
+  Status status_of(const std::string& tag) {
+    const Releases releases = judge();
+    return releases.tags.at(std::ranges::find(releases.tags, tag, &Verdict::name) - releases.tags.begin()).status;
   }
   std::vector<std::string> affected() { return affected_names(judge().tags); }
 

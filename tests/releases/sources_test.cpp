@@ -11,15 +11,8 @@ using ::testing::IsEmpty;
 
 class Sources : public Project {
  protected:
-  /// As if the ranker gave these commits these probabilities, and selected the first.
-  std::optional<Releases> with_ranked(const std::vector<std::pair<git::ObjectId, double>>& ranked,
-                                      const std::vector<git::ObjectId>& given = {}) {
-    history::Session session;
-    const std::shared_ptr<history::History> history = session.open(repo.path());
-    rank::Ranking ranking = rank::start_ranking(history->repository(), change::fix_of(*history, {&fix, 1}));
-    for (const auto& [id, probability] : ranked) ranking.shortlist.push_back({id, probability});
-    if (!ranked.empty()) ranking.selected = {ranked.front().first};
-    return find_releases(*history, ranking, given);
+  std::optional<Releases> with_ranked(const Chances& ranked, const std::vector<git::ObjectId>& given = {}) {
+    return ask({fix}, given, ranked);
   }
 };
 
@@ -90,7 +83,7 @@ TEST_F(Sources, ABackportOfTheFixShowsThatTheFlawIsOlderThanTheRankerSays) {
   EXPECT_THAT(given.notes, ElementsAre(HasSubstr("the flaw may be older")));
 }
 
-TEST_F(Sources, AGuessReachesBackToWhereAThirdOfTheChanceLies) {
+TEST_F(Sources, AGuessReachesBackToWhereTheFlawHasOneChanceInThree) {
   const git::ObjectId oldest = repo.head();
   const git::ObjectId older = change("Log less", {kNearby});
   release("v1.1");
@@ -100,10 +93,10 @@ TEST_F(Sources, AGuessReachesBackToWhereAThirdOfTheChanceLies) {
   const auto tags = [&](double first, double second, double third) {
     return affected_names(with_ranked({{inducing, first}, {older, second}, {oldest, third}})->tags);
   };
-  EXPECT_THAT(tags(0.45, 0.3, 0.25), ElementsAre("v1.1", "v1.2"));
-  EXPECT_THAT(tags(0.34, 0.32, 0.34), ElementsAre("v1.0", "v1.1", "v1.2"));
-  EXPECT_THAT(tags(0.55, 0.25, 0.2), ElementsAre("v1.2"));
-  const Releases widened = *with_ranked({{inducing, 0.45}, {older, 0.3}, {oldest, 0.25}});
+  EXPECT_THAT(tags(0.45, 0.4, 0.15), ElementsAre("v1.1", "v1.2"));
+  EXPECT_THAT(tags(0.4, 0.2, 0.4), ElementsAre("v1.0", "v1.1", "v1.2"));
+  EXPECT_THAT(tags(0.8, 0.1, 0.1), ElementsAre("v1.2"));
+  const Releases widened = *with_ranked({{inducing, 0.45}, {older, 0.4}, {oldest, 0.15}});
   EXPECT_THAT(widened.doubts.at(0).not_affected, ElementsAre("v1.1"));
 }
 

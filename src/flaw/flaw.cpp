@@ -1,0 +1,238 @@
+#include "flaw/flaw.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+#include "base/parallel.h"
+#include "flaw/sites.h"
+#include "flaw/state.h"
+#include "history/tracer.h"
+#include "lang/conventions.h"
+
+namespace tracevic::flaw {
+namespace {
+
+constexpr size_t kMostTracedSites = 16;   // In one file. The others are known only in their form at the fix.
+constexpr size_t kMostOldRevisions = 10;  // That are read for one site.
+constexpr size_t kMostForms = 6;
+constexpr int kLinesAround = 3;
+constexpr float kKnownFit = 0.8F;  // Code that fits a form this well needs no form of its own.
+constexpr size_t kMostDefinitions = 6;
+
+/// The lower, the more surely a change is the repair. Only the best that a fix has become sites.
+enum class Standing { kRepair, kBuild, kIncidental, kGenerated, kTest, kDocument };
+
+Standing standing_of(std::string_view path) {
+  switch (lang::kind_of(path)) {
+    case lang::FileKind::kSource:
+      return Standing::kRepair;
+    case lang::FileKind::kOther:
+      return lang::is_build_file(path) ? Standing::kBuild : Standing::kRepair;
+    case lang::FileKind::kGenerated:
+      return Standing::kGenerated;
+    case lang::FileKind::kTest:
+      return Standing::kTest;
+    default:
+      return Standing::kDocument;
+  }
+}
+
+/// A file that the fix changes, with its sites.
+struct ChangedFile {
+  change::Edit edit;
+  git::BlobPtr source;
+  std::shared_ptr<const Text> before;  // Null if the file cannot be read as text.
+  std::vector<CutSite> cuts;
+
+  Standing standing(const CutSite& cut) const {
+    return std::max(standing_of(edit.path), cut.is_incidental ? Standing::kIncidental : Standing::kRepair);
+  }
+};
+
+void cut_file(history::History& history, ChangedFile& file) {
+  git::Repository& repository = history.repository();
+  const history::DeltaKey& key = file.edit.key;
+  file.source = repository.blob(key.before);
+  const git::BlobPtr after = key.after ? repository.blob(key.after) : std::make_shared<const std::string>();
+  if (!file.source || !after || git::is_binary(*file.source) || git::is_binary(*after)) {
+    file.cuts.push_back({.is_incidental = file.source && after});
+    return;
+  }
+  file.before = std::make_shared<const Text>(file.source, file.edit.path);
+  file.cuts = cut_sites(*file.before, Text(after, file.edit.path), history.delta(key)->hunks());
+  // A change to nothing but comments or layout is known only by its commit.
+  if (file.cuts.empty()) file.cuts.push_back({.is_incidental = true});
+}
+
+/// Follows data flow back from the operation.
+void find_definitions(const history::SourceFile& source, const Text& text, Site& site) {
+  const history::FunctionGraph function = source.function_at(site.operation.number - 1);
+  const int start = function.statement_at(site.operation.number - 1);
+  if (start < 0) return;
+  const std::vector<lang::Statement>& statements = function.graph->statements;
+  for (Operand& operand : site.operands) {
+    const auto add = [&](int line) {
+      if (operand.definitions.size() < kMostDefinitions && line + 1 != site.operation.number &&
+          std::ranges::count(operand.definitions, line + 1, &SourceLine::number) == 0)
+        operand.definitions.push_back(source_line(text, line));
+    };
+    const auto names_operand = [&](const std::string& defined) {
+      return std::ranges::count(lang::names_in(defined), operand.name) > 0;
+    };
+    std::vector<int> found;
+    for (const lang::FlowEdge& edge : function.graph->data) {
+      if (edge.to == start && std::ranges::any_of(statements[edge.from].defines, names_operand))
+        found.push_back(edge.from);
+    }
+    for (const int direct : std::vector(found)) {
+      for (const lang::FlowEdge& edge : function.graph->data) {
+        if (edge.to == direct && statements[edge.from].kind != lang::Statement::Kind::kSignature)
+          found.push_back(edge.from);
+      }
+    }
+    for (const int index : found) {
+      add(function.first_line + statements[index].first_line);
+      for (const std::string_view name : lang::names_in(statements[index].text)) {
+        const auto callee = std::ranges::find(source.definitions(), name, &lang::Definition::name);
+        if (callee == source.definitions().end() || name == site.function) continue;
+        add(callee->first_line);
+        for (int line = callee->body_line; line <= callee->last_line; ++line) {
+          if (source_line(text, line).text.starts_with("return ")) add(line);
+        }
+      }
+    }
+  }
+}
+
+/// Learns the paths and the forms that a file's sites had, from the revisions that wrote the lines around them.
+class OlderForms {
+ public:
+  OlderForms(history::History& history, history::Tracer& tracer, const ChangedFile& file)
+      : repository_(history.repository()),
+        tracer_(tracer),
+        lines_(lang::Lines::as_excerpt(*file.source, lang::language_for(file.edit.path))),
+        past_(tracer.open({{file.edit.base, file.edit.path}}).front()) {}
+
+  void learn(CutSite& cut, bool traces_lines) {
+    const auto add_path = [&](const std::string& path) {
+      if (std::ranges::count(cut.site.paths, path) == 0) cut.site.paths.push_back(path);
+    };
+    std::ranges::for_each(past_->paths, add_path);
+    if (!traces_lines || !cut.forms) return;
+    for (const history::LinePlace& place : revisions_of(cut.site)) {
+      add_path(place.path());
+      const Text* text = cut.forms->known.size() < kMostForms ? text_of(place) : nullptr;
+      const std::vector<Match> copies =
+          text ? match_site(*cut.forms, *text, Search::kUsualPlace) : std::vector<Match>();
+      if (copies.empty() || !copies[0].lacks_repair) continue;
+      if (copies[0].state == State::kVulnerable && copies[0].is_named && copies[0].alignment->fit >= kKnownFit)
+        continue;
+      Form older = form_at(copies[0], *text);
+      std::ranges::move(twins_in(older, *text, copies[0].place.range.begin + copies[0].gap.begin),
+                        std::back_inserter(cut.forms->twins));
+      cut.forms->known.push_back(std::move(older));
+    }
+  }
+
+ private:
+  /// Newest first; of too many, an even choice.
+  std::vector<history::LinePlace> revisions_of(const Site& site) {
+    std::vector<history::LinePlace> places;
+    // The history is that of the base, which a later part of an uncommitted fix has left behind.
+    if (past_->revisions.empty() || past_->revisions.front().blob != site.blobs.before) return places;
+    const int operation = site.operation.number - 1;
+    for (int line = std::max(0, operation - kLinesAround); line <= operation + kLinesAround && line < lines_.size();
+         ++line) {
+      if (!lines_.is_code(line)) continue;
+      for (const history::Step& step : tracer_.trace({past_, 0, line}, {&lines_, line}).steps) {
+        const auto is_same = [&](const history::LinePlace& other) { return other.at().blob == step.place.at().blob; };
+        if (std::ranges::none_of(places, is_same)) places.push_back(step.place);
+      }
+    }
+    std::ranges::stable_sort(places, std::greater(), [](const history::LinePlace& place) { return place.at().time; });
+    if (places.size() <= kMostOldRevisions) return places;
+    std::vector<history::LinePlace> chosen(kMostOldRevisions);
+    for (size_t i = 0; i < chosen.size(); ++i) chosen[i] = places[i * (places.size() - 1) / (chosen.size() - 1)];
+    return chosen;
+  }
+
+  const Text* text_of(const history::LinePlace& place) {
+    const auto [known, is_new] = texts_.try_emplace(place.at().blob);
+    if (const git::BlobPtr source = is_new ? repository_.blob(place.at().blob) : nullptr)
+      known->second = std::make_unique<const Text>(source, place.path());
+    return known->second.get();
+  }
+
+  git::Repository& repository_;
+  history::Tracer& tracer_;
+  lang::Lines lines_;
+  const history::FileHistory* past_;
+  std::map<git::ObjectId, std::unique_ptr<const Text>> texts_;
+};
+
+void complete_sites(history::History& history, history::SharedParses& parses, ChangedFile& file) {
+  const change::Edit& edit = file.edit;
+  for (CutSite& cut : file.cuts) {
+    cut.site.base = edit.base;
+    cut.site.path = edit.path;
+    cut.site.blobs = edit.key;
+    cut.site.paths = {edit.path};
+  }
+  if (!file.before || file.cuts.empty()) return;
+  const history::SourceFile source(history, parses, edit.base, edit.path, edit.key.before, file.source);
+  history::Tracer tracer(history);
+  OlderForms older(history, tracer, file);
+  for (size_t i = 0; i < file.cuts.size(); ++i) {
+    CutSite& cut = file.cuts[i];
+    older.learn(cut, i < kMostTracedSites);
+    if (!cut.site.operands.empty() && i < kMostTracedSites) find_definitions(source, *file.before, cut.site);
+    if (cut.forms) cut.site.forms = std::make_shared<const Forms>(std::move(*cut.forms));
+  }
+}
+
+}  // namespace
+
+Flaw read_flaw(history::History& history, history::SharedParses& parses, const change::Fix& fix) {
+  std::map<Standing, std::vector<ChangedFile>> by_standing;
+  for (change::Edit& edit : change::edits_of(history, fix)) {
+    if (edit.key.before != edit.key.after) by_standing[standing_of(edit.path)].push_back({std::move(edit)});
+  }
+  Standing best = Standing::kDocument;
+  std::vector<ChangedFile> files;
+  for (auto& [standing, own] : by_standing) {
+    if (standing > best) break;
+    std::vector<history::DeltaKey> keys;
+    for (const ChangedFile& file : own) keys.push_back(file.edit.key);
+    history.repository().prefetch(history::blobs_of(keys));
+    parallel_for(own.size(), [&, &own = own](size_t i) { cut_file(history, own[i]); });
+    for (ChangedFile& file : own) {
+      for (const CutSite& cut : file.cuts) best = std::min(best, file.standing(cut));
+      files.push_back(std::move(file));
+    }
+  }
+
+  // Changes that the code cannot show, such as those to comments, give way to any that it can.
+  const auto is_visible = [&](const ChangedFile& file) {
+    return std::ranges::any_of(file.cuts, [&](const CutSite& cut) { return file.standing(cut) == best && cut.forms; });
+  };
+  const bool needs_forms = best > Standing::kBuild && std::ranges::any_of(files, is_visible);
+  parallel_for(files.size(), [&](size_t i) {
+    std::erase_if(files[i].cuts,
+                  [&](const CutSite& cut) { return files[i].standing(cut) != best || (needs_forms && !cut.forms); });
+    complete_sites(history, parses, files[i]);
+  });
+
+  Flaw flaw;
+  for (ChangedFile& file : files) {
+    if (std::ranges::any_of(file.cuts, [](const CutSite& cut) { return !cut.site.forms; }))
+      flaw.notes.push_back(
+          fmt::format("a change to {} cannot be recognised in code, so only commits can show it", file.edit.path));
+    for (CutSite& cut : file.cuts) flaw.sites.push_back(std::move(cut.site));
+  }
+  return flaw;
+}
+
+}  // namespace tracevic::flaw
