@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "evidence/sample.h"
-#include "model/fields.h"
+#include "model/config.h"
 #include "model/input.h"
 
 namespace tracevic::model {

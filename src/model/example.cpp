@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include "base/error.h"
-#include "model/parts.h"
 
 namespace tracevic::model {
 namespace {

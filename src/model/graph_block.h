@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "model/example.h"
-#include "model/parts.h"
 
 namespace tracevic::model {
 

@@ -8,7 +8,7 @@
 #include "base/hash.h"
 #include "model/example.h"
 #include "model/model_file.h"
-#include "model/sub_tokens.h"
+#include "model/tokenizers.h"
 
 namespace tracevic::model {
 namespace {

@@ -5,10 +5,10 @@
 #include <vector>
 
 #include "evidence/sample.h"
-#include "model/byte_pairs.h"
 #include "model/config.h"
+#include "model/example.h"
 #include "model/matrix.h"
-#include "model/parts.h"
+#include "model/tokenizers.h"
 
 namespace tracevic::model {
 

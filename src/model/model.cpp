@@ -8,7 +8,7 @@
 #include "base/hash.h"
 #include "model/eigen_ops.h"
 #include "model/model_file.h"
-#include "model/predict.h"
+#include "model/network.h"
 
 namespace tracevic::model {
 namespace {

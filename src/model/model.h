@@ -1,5 +1,13 @@
 #pragma once
 
+// This folder turns a fix's Sample into a score for each traced line and a probability for each candidate. input.h
+// picks the features that a model reads, batches.h lays them out as matrices, and network.h is the network, written
+// once over the operations of ops.h. Eigen runs it here, and LibTorch trains it in train/. model_file.h stores the
+// weights, and graph_file.h stores labelled samples for training.
+//
+//   const Model model = Model::parse(default_model_bytes(), evidence::feature_names());
+//   const Scores scores = model.score(sample, Kind::kVulnerability);
+
 #include <filesystem>
 #include <memory>
 #include <string>

@@ -2,7 +2,7 @@
 
 #include "model/config.h"
 #include "model/input.h"
-#include "model/layers.h"
+#include "model/ops.h"
 
 namespace tracevic::model {
 

@@ -7,6 +7,9 @@
 
 #include "model/graph_file.h"
 #include "model/input.h"
+#include "model/model_file.h"
+#include "model/random.h"
+#include "train/settings.h"
 
 namespace tracevic::train {
 
@@ -37,7 +40,7 @@ struct NamedCases {
 /// Owns the cases of any number of graph files.
 class CaseStore {
  public:
-  explicit CaseStore(const ModelFile& model) : model_(model) {}
+  explicit CaseStore(const model::ModelFile& model) : model_(model) {}
 
   Cases load(const std::vector<std::filesystem::path>& paths);
 
@@ -45,7 +48,7 @@ class CaseStore {
   uint64_t checksum() const { return checksum_; }
 
  private:
-  const ModelFile& model_;
+  const model::ModelFile& model_;
   std::deque<Case> cases_;
   uint64_t checksum_ = 0;
 };
@@ -54,5 +57,14 @@ std::vector<const model::Input*> inputs_of(std::span<const Case* const> cases);
 
 /// Which of `folds` parts a case is in. It depends on the case's id alone, so experiments share their folds.
 int fold_of(const Case& item, int folds);
+
+/// One epoch's cases, as indices in random order. Their number is the same in every epoch.
+model::Index draw_epoch(const Cases& cases, const Settings::Sampling& sampling, model::Random& random);
+
+/// Grows from 1 for a new flaw to `old_weight` for one of `old_days` or more.
+float case_weight(const Case& item, const Settings::Sampling& sampling);
+
+/// Leaves each token out with probability `rate`.
+model::Texts drop_tokens(const model::Texts& texts, float rate, model::Random& random);
 
 }  // namespace tracevic::train

@@ -1,12 +1,26 @@
 #pragma once
 
+// This folder is the program tracevic-train. It reads graph files into cases (cases.h), runs the network of model/ on
+// LibTorch (torch_ops.h), and lowers the loss of objective.h one stage after the other (trainer.h). `fit` does all that
+// and writes a model file, whose probabilities calibrate.h then adjusts.
+//
+//   tracevic-train fit models/default.toml train.graphs -o my.safetensors
+
 #include <filesystem>
 #include <string>
 #include <vector>
 
+#include "model/model_file.h"
+#include "train/settings.h"
 #include "train/trainer.h"
 
 namespace tracevic::train {
+
+/// A model to train from nothing on examples with these features. It has no weights but a pretrained encoder's.
+model::ModelFile blank_model(const Settings& settings, const evidence::FeatureNames& offered);
+
+/// Gives `model` the RoBERTa encoder in a Hugging Face folder: config.json, vocab.json, merges.txt, model.safetensors.
+void load_pretrained(const std::filesystem::path& folder, model::ModelFile& model);
 
 struct FitOptions {
   Settings settings;

@@ -106,6 +106,7 @@ int run(int argc, char** argv) {
 }  // namespace tracevic::train
 
 int main(int argc, char** argv) {
+  using namespace tracevic::train;
   using namespace tracevic;
   try {
     return run(argc, argv);

@@ -7,8 +7,8 @@
 #include <numeric>
 
 #include "base/hash.h"
+#include "train/cases.h"
 #include "train/optimizer.h"
-#include "train/sampling.h"
 
 namespace tracevic::train {
 namespace {

@@ -5,8 +5,8 @@
 #include <numeric>
 #include <thread>
 
+#include "model/model_file.h"
 #include "model/random_model.h"
-#include "model/safetensors.h"
 
 namespace tracevic::model {
 namespace {

@@ -1,7 +1,7 @@
 #include <gmock/gmock.h>
 
 #include "model/random_model.h"
-#include "model/sub_tokens.h"
+#include "model/tokenizers.h"
 
 namespace tracevic::model {
 namespace {

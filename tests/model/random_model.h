@@ -6,7 +6,7 @@
 #include "model/eigen_ops.h"
 #include "model/examples.h"
 #include "model/model_file.h"
-#include "model/predict.h"
+#include "model/network.h"
 #include "model/random.h"
 
 namespace tracevic::model {

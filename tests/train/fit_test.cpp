@@ -2,10 +2,10 @@
 
 #include <gmock/gmock.h>
 
+#include "model/model_file.h"
 #include "model/random_model.h"
-#include "model/safetensors.h"
 #include "train/calibrate.h"
-#include "train/sampling.h"
+#include "train/cases.h"
 
 namespace tracevic::train {
 namespace {

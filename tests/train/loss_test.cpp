@@ -1,10 +1,10 @@
-#include "train/loss.h"
+#include "train/objective.h"
 
 #include <gmock/gmock.h>
 
 #include <cmath>
 
-#include "train/tally.h"
+#include "train/torch_model.h"
 
 namespace tracevic::train {
 namespace {

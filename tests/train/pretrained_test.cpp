@@ -2,9 +2,9 @@
 
 #include <cstdlib>
 
+#include "model/model_file.h"
 #include "model/random_model.h"
-#include "model/safetensors.h"
-#include "train/start.h"
+#include "train/fit.h"
 #include "train/torch_ops.h"
 
 namespace tracevic::train {

@@ -1,15 +1,20 @@
 #pragma once
 
+struct pcre2_real_code_8;
+
 #include <memory>
 #include <string>
 #include <string_view>
 #include <unordered_map>
+#include <vector>
 
 #include "model/matrix.h"
 
-struct pcre2_real_code_8;
-
 namespace tracevic::model {
+
+/// The words and operators of a statement, in lower case: `maxLen >>= HTTPPort_2` gives max, len, >>=, http, port, 2.
+/// Trained models depend on every detail of this.
+std::vector<std::string> sub_tokens(std::string_view text);
 
 /// RoBERTa's byte-level byte-pair encoding. Thread-safe.
 class BytePairs {

@@ -1,16 +1,46 @@
-#include "model/byte_pairs.h"
+#include "model/tokenizers.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
+
 #include <fmt/core.h>
 #include <pcre2.h>
-
 #include <nlohmann/json.hpp>
+
+#include <cstdint>
 
 #include "base/error.h"
 #include "base/text.h"
 
 namespace tracevic::model {
 namespace {
+
+enum class Letter : uint8_t { kGap, kLower, kUpper, kDigit, kOperator, kOther };
+
+Letter classify(std::string_view text, size_t at) {
+  const unsigned char letter = at < text.size() ? text[at] : ' ';
+  if ((letter >= 'a' && letter <= 'z') || letter >= 128) return Letter::kLower;
+  if (letter >= 'A' && letter <= 'Z') return Letter::kUpper;
+  if (letter >= '0' && letter <= '9') return Letter::kDigit;
+  if (letter <= ' ' || letter == '_') return Letter::kGap;
+  return std::string_view("+-<>=!&|*/%^:").find(letter) == std::string_view::npos ? Letter::kOther : Letter::kOperator;
+}
+
+bool joins_previous(std::string_view text, size_t at) {
+  const Letter before = classify(text, at - 1);
+  switch (classify(text, at)) {
+    case Letter::kLower:
+      return before == Letter::kLower || before == Letter::kUpper;
+    case Letter::kUpper:
+      return before == Letter::kUpper && classify(text, at + 1) != Letter::kLower;
+    case Letter::kDigit:
+      return before == Letter::kDigit;
+    case Letter::kOperator:
+      return before == Letter::kOperator &&
+             (text[at] == '=' || text[at] == text[at - 1] || text.substr(at - 1, 2) == "->");
+    default:
+      return false;
+  }
+}
 
 // No merge crosses the edge of a word: an English contraction; a run of letters, of digits or of other signs, each
 // with one blank before it; or white space.
@@ -38,6 +68,17 @@ std::vector<std::string> byte_spellings() {
 }
 
 }  // namespace
+
+std::vector<std::string> sub_tokens(std::string_view text) {
+  std::vector<std::string> tokens;
+  tokens.reserve(text.size() / 2);
+  for (size_t start = 0, end = 1; start < text.size(); start = end++) {
+    if (classify(text, start) == Letter::kGap) continue;
+    while (joins_previous(text, end)) ++end;
+    tokens.push_back(to_lower(text.substr(start, end - start)));
+  }
+  return tokens;
+}
 
 BytePairs::BytePairs(std::string_view vocabulary, std::string_view merges, int token_count) {
   const auto tokens = nlohmann::json::parse(vocabulary, nullptr, false);

@@ -1,8 +1,34 @@
 #pragma once
 
+#include "model/matrix.h"
 #include "model/scaling.h"
 
 namespace tracevic::model {
+
+/// For each position a row of sines and cosines, whose frequency halves from pair to pair.
+Matrix encode_positions(const Index& positions, int width);
+
+/// The inputs of the first stage for any number of samples, packed one after another.
+struct LineBatch {
+  Texts texts;
+  Index node_texts;
+  Matrix nodes;      // For each node: its features, and whether it corresponds.
+  Matrix positions;  // For each node.
+  Index arc_sources, arc_types;
+  Segments incoming;  // For each node, its arcs.
+
+  Index roots;   // For each line, its node 0.
+  Matrix lines;  // For each line: its features and the fix's.
+  Matrix links;
+  Segments line_links;
+};
+
+enum class Nodes : uint8_t {
+  kAll,
+  kNearRoots,  // Only those that can reach a line's node 0. The lines' logits are the same, and cost far less.
+};
+
+LineBatch pack_lines(const NetworkConfig& config, const Scaling& scaling, Inputs inputs, Nodes nodes);
 
 /// What the first stage hands to the second for one sample.
 struct RankedLines {
