@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -56,9 +57,27 @@ struct Findings {
     int number = 0;
     std::string text;
     double score = 0;         // From 0 to 1.
-    std::string role;         // Why it was traced, such as "deleted" or "anchor".
+    std::string role;         // Why it was traced, such as "deleted", "anchor" or "frame".
     std::vector<Step> chain;  // Newest first.
     bool is_complete = true;  // The chain reaches the line's origin.
+  };
+
+  /// What `RankOptions::reviewer` said. It changes `selected`, and never the ranking or its probabilities.
+  struct Review {
+    std::string status;  // "answered"; or "skipped" or "failed", and the ranker's answer stands.
+    Commit commit;
+    std::optional<double> confidence;
+    std::string reason;  // The reviewer's, or why it was skipped or how it failed.
+    int runs = 0;
+    std::vector<std::string> ranker_selected;
+  };
+
+  /// What a reproducer showed. `selected` is the first suspect.
+  struct Bisection {
+    int runs = 0;                  // With the two that check the command.
+    bool is_confirmed = false;     // The first suspect has the flaw, and its parents do not.
+    std::vector<Commit> suspects;  // The likeliest few. There is one, unless untestable revisions hide the answer.
+    std::size_t suspect_count = 0;
   };
 
   std::vector<Candidate> ranking;      // Likeliest first.
@@ -68,6 +87,8 @@ struct Findings {
   std::vector<std::string> notes;      // Anything that limited the analysis.
   std::vector<Commit> fix;             // Its parts.
   std::optional<double> none;          // That the cause is no candidate. Only the network gives probabilities.
+  std::optional<Review> review;
+  std::optional<Bisection> bisection;
 };
 
 /// The statements around one traced line, in each revision of its chain. docs/report.md explains the members.

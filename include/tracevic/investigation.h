@@ -22,6 +22,7 @@ struct Impact;
 struct ImpactOptions;
 struct Dossier;
 struct TreeCheck;
+struct DossierOptions;
 
 /// Every error but std::bad_alloc. `what()` is one line that names the cause.
 class Failure : public std::runtime_error {
@@ -73,7 +74,14 @@ class Investigation {
   /// Looks for the flaw in a folder or an archive that need share no history with the fix.
   TreeCheck check(const std::filesystem::path& tree) const;
   /// All that a reviewer needs to check the answer.
-  Dossier dossier() const;
+  Dossier dossier(const DossierOptions& options) const;
+  std::string dossier_as(std::string_view format, const DossierOptions& options) const;
+  /// The findings, with the answer that a reproducer gives. Throws Failure if it does not reproduce the flaw.
+  Findings bisect(const BisectOptions& options) const;
+  std::string bisect_as(std::string_view format, const BisectOptions& options) const;
+
+  /// Equal for investigations of the same change and message, however they were named.
+  std::string digest() const;
 
  private:
   std::shared_ptr<State> state_;
@@ -87,6 +95,7 @@ struct AnalyzerSettings {
   std::function<void(std::string_view stage, std::size_t done, std::size_t total)> on_progress{};
   std::function<void(std::string_view message)> on_warning{};  // For remarks that have no place in a result.
   std::function<bool()> is_cancelled{};                        // Asked at each step of progress.
+  std::vector<std::string> environment{};  // "NAME=value", for reviewers and reproducers. If empty, this program's.
 };
 
 /// Opens fixes, and keeps models, repositories and caches between them. Copies share all that, and any number of

@@ -1,10 +1,10 @@
-tracevic_layer(api tracevic_dossier tracevic_dataset tracevic_report)
+tracevic_layer(api tracevic_bisect tracevic_dossier tracevic_dataset tracevic_report)
 
 # What other projects link: the objects of this folder and of all that it uses, in one archive.
 get_target_property(objects tracevic_model SOURCES)
 list(FILTER objects INCLUDE REGEX TARGET_OBJECTS:tracevic_kernels)
 list(APPEND objects $<TARGET_OBJECTS:tree_sitter> $<TARGET_OBJECTS:xdiff>)
-foreach(layer base git lang history change flaw evidence model rank baselines releases dataset dossier report api)
+foreach(layer base git lang history change flaw evidence model rank baselines releases bisect dataset dossier report api)
   list(APPEND objects $<TARGET_OBJECTS:tracevic_${layer}>)
 endforeach()
 add_library(tracevic_library STATIC ${objects})

@@ -33,8 +33,12 @@ void Analyzer::State::run(const std::function<void()>& work) const {
   }
 }
 
-void Analyzer::State::progress(std::string_view stage, size_t done, size_t total) const {
+void Analyzer::State::stop_if_cancelled() const {
   if (settings.is_cancelled && settings.is_cancelled()) throw Cancelled("the work was cancelled");
+}
+
+void Analyzer::State::progress(std::string_view stage, size_t done, size_t total) const {
+  stop_if_cancelled();
   if (settings.on_progress) settings.on_progress(stage, done, total);
 }
 

@@ -2,7 +2,11 @@
 
 #include "report/findings.h"
 
+#include <fmt/core.h>
+
 #include "api/state.h"
+#include "base/hash.h"
+#include "change/trace.h"
 #include "dossier/dossier.h"
 
 namespace tracevic {
@@ -22,27 +26,17 @@ Findings::Candidate to_candidate(const rank::RankedCommit& ranked) {
   return candidate;
 }
 
-Findings::Step to_step(const rank::TimelineStep& step) {
-  Findings::Step shown{dossier::to_commit(step.commit), std::string(name_of(step.kind)), step.path, step.line};
-  std::tie(shown.before, shown.after) = std::tie(step.before, step.after);
-  shown.only_carries = history::only_carries(step.kind);
-  shown.is_sure = step.confidence >= 1;
-  return shown;
-}
-
-Findings::Line to_line(const rank::RootCauseLine& line) {
-  const std::string role(evidence::kRoleNames[static_cast<size_t>(line.role)]);
-  const bool is_complete = line.end == history::Chain::End::kOrigin;
-  return {line.path, line.line, line.text, line.score, role, each(line.timeline, &to_step), is_complete};
-}
-
 }  // namespace
 
 Findings api::to_findings(const rank::Ranking& ranking) {
   Findings found{each(ranking.commits, &to_candidate), each(ranking.selected, &git::ObjectId::hex),
-                 each(ranking.declared, &git::ObjectId::hex), each(ranking.lines, &to_line), ranking.notes};
+                 each(ranking.declared, &git::ObjectId::hex), each(ranking.lines, &dossier::to_line), ranking.notes};
   found.fix = each(ranking.fix.commits(), &dossier::to_commit);
   found.none = ranking.none;
+  for (Findings::Line& line : found.root_cause_lines) {
+    const auto is_here = [&](const change::Frame& it) { return it.path == line.path && it.line + 1 == line.number; };
+    if (std::ranges::any_of(ranking.fix.frames, is_here)) line.role = "frame";
+  }
   return found;
 }
 
@@ -50,6 +44,10 @@ report::Json api::ranking_settings(Analyzer::State& analyzer, const Query& query
   report::Json settings{{"method", query.ranking.method}, {"top", query.top}};
   if (const model::Model* model = analyzer.ranker(query.ranking).model())
     settings.update({{"kind", query.is_vulnerability ? "vulnerability" : "bug"}, {"model", model->identity()}});
+  // A command may hold a key, so only its hash is written.
+  if (const RankOptions& options = query.ranking; !options.reviewer.empty())
+    settings["reviewer"] = {{"hash", fmt::format("{:016x}", hash_text(options.reviewer))},
+                            {"below", options.review_below}};
   return settings;
 }
 
@@ -67,22 +65,42 @@ std::vector<Subgraph> api::graph_of(const rank::Ranking& ranking) {
   });
 }
 
-const rank::Ranking& Investigation::State::ranking() {
+const rank::Ranking& Investigation::State::unreviewed() {
   const std::lock_guard lock(mutex);
   if (ranked) return *ranked;
   analyzer->progress("ranking", 0, 1);
+  change::Fix traced = fix;
+  std::vector<std::string> notes;
+  if (!query.ranking.trace.empty())
+    traced.frames = change::find_frames(*history, analyzer->session.parses(), fix, query.ranking.trace, notes);
   const rank::FindOptions options{query.is_vulnerability ? model::Kind::kVulnerability : model::Kind::kBug, query.top};
-  rank::Ranking made =
-      analyzer->ranker(query.ranking).rank(analyzer->session, *history, fix, options, query.ranking.reported_at);
-  found = api::to_findings(made);
-  ranked = std::move(made);
+  ranked =
+      analyzer->ranker(query.ranking).rank(analyzer->session, *history, traced, options, query.ranking.reported_at);
+  ranked->notes.insert(ranked->notes.end(), notes.begin(), notes.end());
   analyzer->progress("ranking", 1, 1);
   return *ranked;
 }
 
 const Findings& Investigation::State::findings() {
-  ranking();
-  return found;
+  const std::lock_guard lock(mutex);
+  if (found) return *found;
+  unreviewed();
+  if (query.ranking.reviewer.empty()) return found.emplace(api::to_findings(*ranked));
+  Findings::Review review = api::review(*this);
+  reviewed = ranked;
+  if (review.status == "answered") reviewed->selected = {git::ObjectId::from_git(review.commit.id)};
+  if (review.status == "failed") {
+    if (query.ranking.review_must_succeed) throw Failure(review.reason);
+    reviewed->notes.push_back(review.reason + "; the answer is the ranker's own");
+  }
+  found = api::to_findings(*reviewed);
+  found->review = std::move(review);
+  return *found;
+}
+
+const rank::Ranking& Investigation::State::ranking() {
+  findings();
+  return reviewed ? *reviewed : *ranked;
 }
 
 const Findings& Investigation::findings() const {
@@ -96,7 +114,7 @@ std::string Investigation::findings_as(std::string_view format, bool colour) con
 }
 
 std::vector<Subgraph> Investigation::graph() const {
-  return state_->analyzer->guarded([&] { return api::graph_of(state_->ranking()); });
+  return state_->analyzer->guarded([&] { return api::graph_of(state_->unreviewed()); });
 }
 
 std::string Investigation::graph_as(std::string_view format) const {
@@ -104,6 +122,10 @@ std::string Investigation::graph_as(std::string_view format) const {
   if (format == "json") return report::to_document(report::graph_to_json(findings(), graph()));
   for (const std::string& note : findings().notes) state_->analyzer->warn(note);
   return report::graph_to_dot(findings(), graph());
+}
+
+std::string Investigation::digest() const {
+  return fmt::format("{:016x}", change::digest_of(state_->fix));
 }
 
 Findings Analyzer::find(const Query& query) const {

@@ -20,6 +20,10 @@
 
 namespace tracevic {
 
+inline namespace v1 {
+struct Lookup;
+}
+
 struct Analyzer::State : std::enable_shared_from_this<State> {
   explicit State(Settings given);
 
@@ -34,6 +38,7 @@ struct Analyzer::State : std::enable_shared_from_this<State> {
   /// Tells the caller, and throws Cancelled if the caller wants that.
   void progress(std::string_view stage, size_t done, size_t total) const;
   void warn(std::string_view message) const;
+  void stop_if_cancelled() const;
   /// Each model is loaded once.
   const baselines::Ranker& ranker(const RankOptions& options);
 
@@ -46,7 +51,9 @@ struct Analyzer::State : std::enable_shared_from_this<State> {
 struct Investigation::State {
   State(Analyzer::State& owner, Query asked);
 
-  /// The first call of either does the ranking.
+  /// The ranker's own answer. The first call of any of these three does the ranking.
+  const rank::Ranking& unreviewed();
+  /// These select the reviewer's choice, if there is a reviewer.
   const rank::Ranking& ranking();
   const Findings& findings();
   /// Read once.
@@ -56,9 +63,9 @@ struct Investigation::State {
   Query query;
   std::shared_ptr<history::History> history;
   change::Fix fix;
-  std::mutex mutex;  // Guards the next two.
-  std::optional<rank::Ranking> ranked;
-  Findings found;
+  std::recursive_mutex mutex;  // Guards the next two lines.
+  std::optional<rank::Ranking> ranked, reviewed;
+  std::optional<Findings> found;
   std::mutex flaw_mutex;
   std::optional<flaw::Flaw> known_flaw;
 };
@@ -75,6 +82,13 @@ Findings to_findings(const rank::Ranking& ranking);
 report::Json ranking_settings(Analyzer::State& analyzer, const Query& query);
 /// Empty if nothing names an inducing commit.
 std::optional<Impact> impact_of(Investigation::State& open, const ImpactOptions& options);
+/// It starts with the commits of `first`, whatever their ranks.
+Dossier dossier_of(Investigation::State& open, const DossierOptions& options,
+                   const std::vector<git::ObjectId>& first = {});
+/// In Markdown.
+std::string answer(Analyzer::State& analyzer, history::History& history, const Lookup& lookup);
+/// Asks the query's reviewer.
+Findings::Review review(Investigation::State& open);
 /// The page of `find --format html`.
 std::string page_of(Investigation::State& open);
 std::vector<Subgraph> graph_of(const rank::Ranking& ranking);

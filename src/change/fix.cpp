@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/hash.h"
 #include "history/predecessor.h"
 #include "lang/language.h"
 
@@ -62,6 +63,17 @@ std::vector<git::CommitPtr> Fix::commits() const {
 
 bool Fix::has_commit(const git::ObjectId& id) const {
   return std::ranges::any_of(parts, [&](const Part& part) { return part.commit->id == id; });
+}
+
+uint64_t digest_of(const Fix& fix) {
+  uint64_t digest = 0;
+  for (const Part& part : fix.parts) {
+    for (const uint64_t value : {part.commit->id.hash(), part.base().hash(), hash_text(part.commit->message)})
+      digest = hash_mix(digest, value);
+    for (const git::Change& file : part.changes->files)
+      digest = hash_mix(hash_mix(digest, hash_text(file.path)), file.after.hash());
+  }
+  return digest;
 }
 
 Fix fix_of(history::History& history, std::span<const git::ObjectId> commits) {

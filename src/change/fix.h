@@ -28,13 +28,24 @@ struct Part {
   git::ObjectId base() const { return commit->first_parent(); }
 };
 
+/// A line of the first part's base that was at work when the flaw struck, as a stack trace tells.
+struct Frame {
+  std::string path;
+  int line = 0;   // From 0.
+  int depth = 0;  // 0 for the innermost of its stack that lies in the project.
+};
+
 struct Fix {
   std::vector<Part> parts;  // Never empty.
+  std::vector<Frame> frames{};
 
   const git::Commit& first() const { return *parts.front().commit; }
   std::vector<git::CommitPtr> commits() const;
   bool has_commit(const git::ObjectId& id) const;
 };
+
+/// A hash of the changes, their bases and their messages.
+uint64_t digest_of(const Fix& fix);
 
 /// The fix that these commits make together. Each is compared with its first parent, and repeats are dropped.
 Fix fix_of(history::History& history, std::span<const git::ObjectId> commits);

@@ -1,5 +1,5 @@
 find_package(CLI11 REQUIRED)
-tracevic_layer(cli tracevic_api CLI11::CLI11)
+tracevic_layer(cli tracevic_mcp CLI11::CLI11)
 target_compile_definitions(tracevic_cli PRIVATE TRACEVIC_VERSION="${PROJECT_VERSION}")
 
 add_executable(tracevic main.cpp)

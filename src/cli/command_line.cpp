@@ -71,6 +71,11 @@ Command& Command::flag(const std::string& name, bool& value, const std::string& 
   return *this;
 }
 
+Command& Command::words_after_dashes(std::vector<std::string>& words) {
+  declared_.last_words = &words;
+  return *this;
+}
+
 Command& Command::examples(const std::vector<std::string>& commands) {
   app_.footer("Examples:\n  " + CLI::detail::join(commands, "\n  "));
   return *this;
@@ -82,13 +87,14 @@ CommandLine::CommandLine()
           "tracevic")) {
   app_->require_subcommand(0, 1);
   app_->set_version_flag("--version", [] { return "tracevic " TRACEVIC_VERSION " (model " + built_in_model() + ")"; });
-  Command(*app_).examples({"tracevic find HEAD", "tracevic affected HEAD --format osv", "tracevic find --help"});
+  Command::Declared program{app_.get()};
+  Command(program).examples({"tracevic find HEAD", "tracevic affected HEAD --format osv", "tracevic find --help"});
 }
 
 CommandLine::~CommandLine() = default;
 
 Command CommandLine::add(const std::string& name, const std::string& summary, std::function<int()> run) {
-  return Command(*commands_.emplace_back(app_->add_subcommand(name, summary), std::move(run)).first);
+  return Command(commands_.emplace_back(Command::Declared{app_->add_subcommand(name, summary), std::move(run)}));
 }
 
 Usage CommandLine::usage() const {
@@ -96,6 +102,12 @@ Usage CommandLine::usage() const {
 }
 
 int CommandLine::run(int count, const char* const* arguments) {
+  for (const Command::Declared& command : commands_) {
+    if (command.last_words == nullptr || count < 2 || command.app->get_name() != arguments[1]) continue;
+    const char* const* dashes = std::find(arguments, arguments + count, std::string_view("--"));
+    command.last_words->assign(std::min(dashes + 1, arguments + count), arguments + count);
+    count = static_cast<int>(dashes - arguments);
+  }
   try {
     app_->parse(count, arguments);
   } catch (const CLI::Success& request) {
@@ -108,7 +120,7 @@ int CommandLine::run(int count, const char* const* arguments) {
     throw InvalidRequest(error.what(),
                          "see `tracevic " + (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help`");
   }
-  for (const auto& [command, action] : commands_) {
+  for (const auto& [command, action, last_words] : commands_) {
     if (!command->parsed()) continue;
     for (const char* name : {"-C", "--repos"}) {
       const CLI::Option* place = command->get_option_no_throw(name);

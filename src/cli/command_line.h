@@ -7,6 +7,7 @@
 //   line.add("find", "Rank the commits", [=] { return find->run(); }).flag("--stats", find->stats, "Print counters");
 
 #include <functional>
+#include <list>
 #include <memory>
 #include <string>
 #include <vector>
@@ -40,7 +41,12 @@ enum class Need { kOptional, kRequired };
 /// Declares one command's arguments. A name without a dash is positional. `hint` names the value in the help.
 class Command {
  public:
-  explicit Command(CLI::App& app) : app_(app) {}
+  struct Declared {
+    CLI::App* app;
+    std::function<int()> run{};
+    std::vector<std::string>* last_words = nullptr;
+  };
+  explicit Command(Declared& declared) : declared_(declared), app_(*declared.app) {}
 
   Command& text(const std::string& name, const std::string& hint, std::string& value, const std::string& help,
                 Need need = Need::kOptional);
@@ -50,9 +56,12 @@ class Command {
                   const std::string& help);
   Command& number(const std::string& name, int& value, int least, int most, const std::string& help);
   Command& flag(const std::string& name, bool& value, const std::string& help);
+  /// Takes all that follows `--`, unread.
+  Command& words_after_dashes(std::vector<std::string>& words);
   Command& examples(const std::vector<std::string>& commands);
 
  private:
+  Declared& declared_;
   CLI::App& app_;
 };
 
@@ -73,7 +82,7 @@ class CommandLine {
 
  private:
   std::unique_ptr<CLI::App> app_;
-  std::vector<std::pair<CLI::App*, std::function<int()>>> commands_;
+  std::list<Command::Declared> commands_;
 };
 
 }  // namespace tracevic::cli

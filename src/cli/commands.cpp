@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
 #include <chrono>
 #include <cstdio>
 
 #include "cli/console.h"
+#include "cli/process.h"
 
 namespace tracevic::cli {
 namespace {
@@ -36,6 +38,9 @@ void add_commands(CommandLine& line) {
   add_find_command(line);
   add_affected_command(line);
   add_check_command(line);
+  add_dossier_command(line);
+  add_bisect_command(line);
+  add_mcp_command(line);
   add_batch_command(line);
   add_index_command(line);
   add_graph_command(line);
@@ -45,10 +50,15 @@ void add_commands(CommandLine& line) {
 Command RunArguments::add(CommandLine& line, const std::string& name, const std::string& summary,
                           const std::function<int(const Analyzer&)>& action) const {
   return line.add(name, summary, [this, action] {
-    const Analyzer analyzer({{}, cache_dir(), jobs, show_progress, warn});
+    std::atomic<bool> has_waited = false;  // For a reviewer or a reproducer, which no index would speed up.
+    const auto on_progress = [&](std::string_view stage, size_t done, size_t total) {
+      if (stage == "command") has_waited = true;
+      show_progress(stage, done, total);
+    };
+    const Analyzer analyzer({{}, cache_dir(), jobs, on_progress, warn, {}, first_environment()});
     const auto start = std::chrono::steady_clock::now();
     const int status = action(analyzer);
-    if (analyzer.lacked_an_index() && std::chrono::steady_clock::now() - start > kSlow)
+    if (!has_waited && analyzer.lacked_an_index() && std::chrono::steady_clock::now() - start > kSlow)
       warn("this was slow for want of an index; run `tracevic index` once in the repository");
     if (stats) std::fputs((analyzer.stats() + '\n').c_str(), stderr);
     return status;

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "base/file.h"
 #include "cli/console.h"
 #include "cli/fix_arguments.h"
 #include "cli/rank_arguments.h"
@@ -9,10 +10,41 @@
 namespace tracevic::cli {
 
 void RankArguments::declare(Command& command) {
-  command
-      .number("--top", top, 0, std::numeric_limits<int>::max(), "How many candidates to list; 0 lists all (default: 5)")
-      .choice("--kind", kind, {"vulnerability", "bug"}, "What was fixed (default: vulnerability)")
+  declare_top(command);
+  declare_ranker(command);
+  declare_trace(command);
+  declare_reviewer(command);
+}
+
+void RankArguments::declare_for_cases(Command& command) {
+  declare_top(command);
+  declare_ranker(command);
+  declare_method(command);
+  declare_reviewer(command);
+  options.review_must_succeed = true;
+}
+
+void RankArguments::declare_top(Command& command) {
+  command.number("--top", top, 0, std::numeric_limits<int>::max(),
+                 "How many candidates to list; 0 lists all (default: 5)");
+}
+
+void RankArguments::declare_ranker(Command& command) {
+  command.choice("--kind", kind, {"vulnerability", "bug"}, "What was fixed (default: vulnerability)")
       .text("--model", "FILE", model, "A trained model to use in place of the built-in one");
+}
+
+void RankArguments::declare_trace(Command& command) {
+  command.text("--trace", "FILE", trace, "A stack trace of the crash, whose frames are traced too");
+}
+
+void RankArguments::declare_reviewer(Command& command) {
+  constexpr int kSecondsInDay = 86'400;
+  command
+      .text("--reviewer", "COMMAND", options.reviewer, "A shell command that reads the dossier and chooses the answer")
+      .number("--review-below", options.review_below, 0, 100,
+              "Ask it only below this percentage for the first candidate; 100 always asks (default: 90)")
+      .number("--review-timeout", options.review_timeout, 1, kSecondsInDay, "Seconds that it may take (default: 600)");
 }
 
 void RankArguments::declare_method(Command& command) {
@@ -22,6 +54,8 @@ void RankArguments::declare_method(Command& command) {
 Query RankArguments::query() const {
   Query made{.is_vulnerability = kind != "bug", .top = static_cast<size_t>(top), .ranking = options};
   made.ranking.model = model;
+  // The newline keeps an empty file from passing for no trace at all.
+  if (!trace.empty()) made.ranking.trace = read_file(trace) + '\n';
   return made;
 }
 

@@ -81,7 +81,17 @@ void watch_signals() {
 
 }  // namespace
 
+const std::vector<std::string>& first_environment() {
+  static const std::vector<std::string> variables = [] {
+    char** end = environ;
+    while (*end != nullptr) ++end;
+    return std::vector<std::string>(environ, end);
+  }();
+  return variables;
+}
+
 void prepare_process() {
+  first_environment();
   // Fill any stream that the caller closed, so that no file or pipe of ours takes its number and its output.
   for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
     if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);  // It gets the lowest free number.

@@ -2,10 +2,16 @@
 
 // The program as a process: what it hands on to git, and how it ends when it is told to.
 
+#include <string>
+#include <vector>
+
 namespace tracevic::cli {
 
 /// Sets up the standard streams, the heap, git's environment and the signals. Call it before any thread starts.
 void prepare_process();
+
+/// The environment as it was before that, for the user's own commands.
+const std::vector<std::string>& first_environment();
 
 /// Drops the variables that name a repository, as in a git hook, so that one named on the command line counts.
 void forget_inherited_repository();

@@ -4,21 +4,23 @@
 
 namespace tracevic::cli {
 
-/// --top, --kind, --model and --method. find_command.cpp defines them.
+/// How to rank, and who reviews the ranking. find_command.cpp defines the functions.
 struct RankArguments {
   int top = static_cast<int>(Query().top);
   std::string kind = "vulnerability";
-  std::string model;
+  std::string model, trace;
   RankOptions options;
 
-  /// For a command that opens one fix.
+  /// For a command that reports on one fix.
   void declare(Command& command);
+  /// Those that can hold for a whole file of cases. A reviewer's failure fails its case, so that it can be tried again.
+  void declare_for_cases(Command& command);
+  void declare_top(Command& command);
+  void declare_ranker(Command& command);
+  void declare_trace(Command& command);
+  void declare_reviewer(Command& command);
   void declare_method(Command& command);
-  /// Only those that can hold for a whole file of cases, with the method.
-  void declare_for_cases(Command& command) {
-    declare(command);
-    declare_method(command);
-  }
+
   /// With no repository or fix yet.
   Query query() const;
 };

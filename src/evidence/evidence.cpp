@@ -8,6 +8,7 @@
 #include "base/keep_best.h"
 #include "base/parallel.h"
 #include "evidence/candidate.h"
+#include "evidence/frames.h"
 #include "evidence/traced_line.h"
 
 namespace tracevic::evidence {
@@ -62,12 +63,14 @@ Evidence::Evidence(history::History& history, history::SharedParses& parses, con
   work.timed(history::Stage::kHistories, [&] {
     add_changed_together(tracer, terms, lines, terms_by_file);
     std::ranges::move(read_related_files(history, parses, fix, terms_by_file), std::back_inserter(fix.files));
+    add_frame_files(history, parses, fix);
     side_by_side([&] { open_files(changed_files); },
                  [&] {
                    for (const auto& file : std::span(fix.files).subspan(changed_files))
                      std::ranges::move(choose_related_lines(*file, terms), std::back_inserter(lines));
                  });
   });
+  add_frame_lines(fix, terms, lines);
   work.timed(history::Stage::kLineage, [&] { trace_lines(changed_lines); });
   note_broken_chains();
 

@@ -21,7 +21,35 @@ bool is_guess(const Findings& findings) {
   return findings.none && findings.ranking.front().probability < Findings::kGuess;
 }
 
+bool is_reviewed(const Findings& findings) {
+  return findings.review && findings.review->status == "answered";
+}
+
+/// Whether a reviewer or a reproducer gave the answer.
+bool is_overruled(const Findings& findings) {
+  return findings.bisection || is_reviewed(findings);
+}
+
+std::string confidence_phrase(const Findings::Review& review) {
+  return review.confidence ? "its own confidence is " + percent(*review.confidence) : "it gave no confidence";
+}
+
+std::string bisected_verdict(const Findings& findings, const Style& style) {
+  const auto& [runs, is_confirmed, suspects, count] = *findings.bisection;
+  std::string text = fmt::format("{} ({} in {} runs)\n", style.bold(verdict_phrase(findings)),
+                                 is_confirmed ? "confirmed" : "not confirmed", runs);
+  for (const Commit& commit : suspects) text += fmt::format("  {}\n", commit_line(commit, style));
+  if (count > suspects.size()) text += fmt::format("  and {} more\n", count - suspects.size());
+  return text;
+}
+
 std::string verdict(const Findings& findings, const Style& style) {
+  if (findings.bisection) return bisected_verdict(findings, style);
+  if (is_reviewed(findings)) {
+    return fmt::format("{} ({})\n  {}\n    {}\n", style.bold(verdict_phrase(findings)),
+                       confidence_phrase(*findings.review), commit_line(findings.review->commit, style),
+                       printable(findings.review->reason));
+  }
   if (findings.selected.empty() || findings.ranking.empty()) return style.bold(verdict_phrase(findings)) + "\n";
   const Findings::Candidate& best = findings.ranking.front();
   std::string text = fmt::format("{}{}\n  {}\n", style.bold(verdict_phrase(findings)),
@@ -74,14 +102,16 @@ std::string timeline(const Findings& findings, const Style& style) {
 
 std::string runners_up(const Findings& findings, const Style& style) {
   std::string text;
-  for (size_t i = findings.selected.empty() ? 0 : 1; i < findings.ranking.size(); ++i) {
+  for (size_t i = findings.selected.empty() || is_overruled(findings) ? 0 : 1; i < findings.ranking.size(); ++i) {
     const Findings::Candidate& candidate = findings.ranking[i];
     text += fmt::format("  {:>4}  {}\n", findings.none ? percent(candidate.probability) : "",
                         commit_line({candidate.commit, candidate.subject, candidate.date}, style));
   }
   if (findings.none)
     text += fmt::format("  {:>4}  {}\n", percent(*findings.none), style.dim("none of the commits that were compared"));
-  return text.empty() ? "" : "\n" + style.bold(findings.none ? "Other candidates" : "Also selected") + "\n" + text;
+  const char* title = findings.none ? "Other candidates" : "Also selected";
+  return text.empty() ? ""
+                      : "\n" + style.bold(is_overruled(findings) ? "The ranker's own candidates" : title) + "\n" + text;
 }
 
 Json to_json(const Findings::Candidate& candidate, bool has_probability) {
@@ -97,6 +127,15 @@ Json to_json(const Findings::Candidate& candidate, bool has_probability) {
   return entry;
 }
 
+Json to_json(const Findings::Review& review) {
+  Json entry{{"status", review.status}};
+  if (!review.commit.id.empty()) entry["commit"] = review.commit.id;
+  if (review.confidence) entry["confidence"] = *review.confidence;
+  entry[review.status == "failed" ? "error" : "reason"] = review.reason;
+  entry.update({{"runs", review.runs}, {"ranker_selected", review.ranker_selected}});
+  return entry;
+}
+
 }  // namespace
 
 Json to_json(const Findings::Line& line) {
@@ -108,6 +147,8 @@ Json to_json(const Findings::Line& line) {
 }
 
 std::string_view verdict_phrase(const Findings& findings) {
+  if (findings.bisection) return findings.bisection->suspect_count == 1 ? "Introduced by" : "Introduced by one of";
+  if (is_reviewed(findings)) return "The reviewer's choice";
   if (findings.selected.empty() || findings.ranking.empty()) return "No inducing commit can be named.";
   if (is_guess(findings)) return "Best guess";
   return findings.none && findings.ranking.front().probability < kSure ? "Probably introduced by" : "Introduced by";
@@ -121,10 +162,17 @@ std::string to_text(const Findings& findings, const Style& style) {
     text += fmt::format("\nThe fix's message names {}{}. The ranking was made without it.\n",
                         style.yellow(short_id(id)), is_selected(findings, id) ? ", which agrees" : ", another commit");
   }
+  if (findings.review && findings.review->status == "skipped")
+    text += fmt::format("\nThe reviewer was not asked: {}.\n", findings.review->reason);
   text += notes_to_text(findings.notes, style);
   std::string trailers;
+  if (is_reviewed(findings) || (findings.bisection && findings.bisection->is_confirmed)) {
+    const Commit& answer = findings.bisection ? findings.bisection->suspects.front() : findings.review->commit;
+    trailers = fixes_trailer(answer.id, answer.subject) + "\n";
+  }
   for (const Findings::Candidate& candidate : findings.ranking) {
-    if (is_selected(findings, candidate.commit)) trailers += fixes_trailer(candidate.commit, candidate.subject) + "\n";
+    if (!is_overruled(findings) && is_selected(findings, candidate.commit))
+      trailers += fixes_trailer(candidate.commit, candidate.subject) + "\n";
   }
   return trailers.empty() ? text : text + "\n" + trailers;
 }
@@ -143,6 +191,12 @@ Json to_json(const Findings& findings) {
   Json& lines = result["root_cause_lines"] = Json::array();
   for (const Findings::Line& line : findings.root_cause_lines) lines.push_back(to_json(line));
   result["notes"] = findings.notes;
+  if (findings.review) result["review"] = to_json(*findings.review);
+  if (const auto& found = findings.bisection) {
+    Json& bisect = result["bisect"] = {{"runs", found->runs}, {"confirmed", found->is_confirmed}};
+    for (const Commit& commit : found->suspects) bisect["suspects"].push_back(commit.id);
+    bisect["suspect_count"] = found->suspect_count;
+  }
   return result;
 }
 
@@ -155,6 +209,7 @@ std::string fixes_trailer(const std::string& id, const std::string& subject) {
 }
 
 std::string answer_phrase(const Findings& findings) {
+  if (is_reviewed(findings)) return "from the reviewer; " + confidence_phrase(*findings.review);
   if (!findings.none || findings.ranking.empty()) return "from the ranker";
   return fmt::format("{} the ranker, {}", is_guess(findings) ? "a guess by" : "from",
                      percent(findings.ranking.front().probability));
@@ -165,6 +220,7 @@ Json answer_to_json(const Findings& findings) {
   for (const Findings::Candidate& one : findings.ranking) {
     if (findings.none) members["candidates"].push_back({{"commit", one.commit}, {"probability", one.probability}});
   }
+  if (findings.review) members["review"] = to_json(*findings.review);
   return members;
 }
 

@@ -1,6 +1,10 @@
 #include "report/html.h"
 
+#include <algorithm>
+#include <array>
+
 #include "base/text.h"
+#include "report/dossier.h"
 #include "report/impact.h"
 #include "report/page_template.h"
 
@@ -8,114 +12,122 @@ namespace tracevic::report {
 namespace {
 
 constexpr size_t kMostLines = 12;
-constexpr size_t kSubjectWidth = 100;
-constexpr size_t kLongestMessage = 2000;
-constexpr size_t kLongestLine = 400;
-constexpr size_t kTabWidth = 4;
+constexpr size_t kSubjectWidth = 160;
+constexpr size_t kLongestMessage = 4000;  // Of a commit that the dossier does not describe.
 
-/// A line of code that is safe to show, with its tabs as spaces.
-std::string shown_code(std::string_view line) {
-  if (line.ends_with('\r')) line.remove_suffix(1);
-  std::string spaced;
-  for (const char letter : line.substr(0, 4 * kLongestLine))
-    spaced.append(letter == '\t' ? kTabWidth - spaced.size() % kTabWidth : 1, letter == '\t' ? ' ' : letter);
-  return printable(spaced, kLongestLine);
-}
-
-Json diffs(const std::vector<Dossier::File>& files) {
-  Json list = Json::array();
-  for (const Dossier::File& file : files) {
-    Json rows = Json::array();
-    for (const auto& [sign, old_line, new_line, text] : file.rows)
-      rows.push_back(Json::array({std::string(1, sign), old_line, new_line, shown_code(text)}));
-    list.push_back({{"path", printable(file.path)}, {"rows", std::move(rows)}, {"cut", file.is_cut}});
+/// What a commit's id follows in a link to it; empty for a host whose addresses are not known.
+std::string commit_link(std::string_view url) {
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kHosts{
+      {{"github.com", "/commit/"},
+       {"gitlab.", "/-/commit/"},
+       {"codeberg.org", "/commit/"},
+       {"bitbucket.org", "/commits/"},
+       {"googlesource.com", "/+/"},
+       {"git.kernel.org", ".git/commit/?id="}}};
+  if (url.find("://") == std::string_view::npos) return "";
+  url.remove_prefix(url.find("://") + 3);
+  for (const std::string_view ending : {"/", ".git"}) {
+    if (url.ends_with(ending)) url.remove_suffix(ending.size());
   }
-  return list;
+  for (const auto& [host, middle] : kHosts) {
+    if (url.substr(0, url.find('/')).find(host) != std::string_view::npos)
+      return std::string("https://").append(url).append(middle);
+  }
+  return "";
 }
 
-/// Makes the data that the page's script draws. All text from the repository passes through `printable`.
+/// Passes every line of every string through `shown_code`, so that no text from the repository escapes it.
+void make_printable(Json& value) {
+  if (value.is_structured()) std::for_each(value.begin(), value.end(), make_printable);
+  if (!value.is_string()) return;
+  std::string shown;
+  for (const std::string_view line : split(value.get_ref<const std::string&>(), '\n')) shown += shown_code(line) + '\n';
+  if (!shown.empty()) shown.pop_back();
+  value = std::move(shown);
+}
+
+/// Makes the data that the page's script draws: the dossier's JSON, and what the page shows beyond it.
 class PageData {
  public:
-  Json build(const Dossier& dossier, const std::vector<Subgraph>& graph) {
-    const Findings& findings = dossier.findings;
-    Json data{{"none", findings.none ? percent(*findings.none) : ""}, {"verdict", verdict_phrase(findings)}};
-    for (const char* list : {"fix", "ranking", "declared", "lines", "notes"}) data[list] = Json::array();
-    data["selected"] = findings.selected;
-    for (const auto& [commit, files] : dossier.fix)
-      data["fix"].push_back({{"commit", add(commit)}, {"files", diffs(files)}});
-    for (const auto& [commit, files] : dossier.candidates) {
-      const Findings::Candidate& candidate = findings.ranking[data["ranking"].size()];
-      data["ranking"].push_back({{"commit", add(commit)},
-                                 {"probability", candidate.probability},
-                                 {"percent", findings.none ? percent(candidate.probability) : ""},
-                                 {"trailer", fixes_trailer(commit.id, commit.subject)},
-                                 {"evidence", Json::array()},
-                                 {"files", diffs(files)}});
-      for (const std::string& text : candidate.evidence) data["ranking"].back()["evidence"].push_back(printable(text));
+  Json build(const Page& page) {
+    const Findings& findings = page.findings;
+    Json data = to_json(page.dossier);
+    data.update({{"none", findings.none ? percent(*findings.none) : ""},
+                 {"verdict", verdict_phrase(findings)},
+                 {"selected", findings.selected},
+                 {"notes", findings.notes},
+                 {"link", commit_link(page.repository_url)},
+                 {"lines", Json::array()}});
+    if (findings.review) data["review"] = to_json(findings)["review"];
+    for (const Dossier::Change& part : page.dossier.fix) add(part.commit, part.is_message_cut);
+    for (size_t i = 0; i < page.dossier.candidates.size(); ++i) {
+      const Dossier::Candidate& candidate = page.dossier.candidates[i];
+      Json& entry = data["candidates"][i];
+      add(candidate.commit, candidate.is_message_cut);
+      entry["percent"] = candidate.probability ? percent(*candidate.probability) : "";
+      if (page.impacts.contains(candidate.commit.id)) entry["impact"] = releases(page.impacts.at(candidate.commit.id));
     }
-    for (const Commit& commit : dossier.declared) data["declared"].push_back(add(commit));
     for (size_t i = 0; i < std::min(kMostLines, findings.root_cause_lines.size()); ++i)
-      data["lines"].push_back(chain(findings.root_cause_lines[i], i < graph.size() ? &graph[i] : nullptr));
-    if (dossier.impact) data["releases"] = release_lines(*dossier.impact);
-    for (const std::string& note : findings.notes) data["notes"].push_back(printable(note));
-    for (const std::string& note : dossier.impact ? dossier.impact->release_notes : std::vector<std::string>())
-      data["notes"].push_back(printable(note));
+      data["lines"].push_back(chain(findings.root_cause_lines[i], i < page.graph.size() ? &page.graph[i] : nullptr));
+    if (page.impact) data["impact"] = releases(*page.impact);
+    for (const Commit& commit : page.dossier.declared) add(commit);
+    for (const auto* leads : {&page.dossier.origins, &page.dossier.further}) {
+      for (const Dossier::Lead& lead : *leads) add(lead.commit);
+    }
     data["commits"] = std::move(commits_);
+    data.erase("chains");
+    make_printable(data);
     return data;
   }
 
  private:
   /// Lists the commit, and returns the id by which the page finds it.
-  std::string add(const Commit& commit) {
-    const std::string& id = commit.id;
-    if (commits_.contains(id)) return id;
-    std::string message;
-    for (const std::string_view line : split(std::string_view(commit.message).substr(0, kLongestMessage), '\n'))
-      message += shown_code(line) + '\n';
-    commits_[id] = {{"subject", printable(commit.subject, kSubjectWidth)},
-                    {"author", printable(commit.author)},
-                    {"day", commit.date.substr(0, 10)},
-                    {"time", commit.time},
-                    {"message", message}};
-    return id;
+  std::string add(const Commit& commit, std::optional<bool> was_cut = {}) {
+    if (commits_.contains(commit.id)) return commit.id;
+    commits_[commit.id] = {{"subject", printable(commit.subject, kSubjectWidth)},
+                           {"author", printable(commit.author, kSubjectWidth)},
+                           {"day", commit.date.substr(0, 10)},
+                           {"time", commit.time},
+                           {"trailer", fixes_trailer(commit.id, commit.subject)},
+                           {"message", was_cut ? commit.message : commit.message.substr(0, kLongestMessage)},
+                           {"cut", was_cut.value_or(commit.message.size() > kLongestMessage)}};
+    return commit.id;
   }
 
   Json chain(const Findings::Line& line, const Subgraph* graph) {
-    Json entry{{"path", printable(line.path)}, {"line", line.number},          {"text", shown_code(line.text)},
-               {"score", line.score},          {"complete", line.is_complete}, {"steps", Json::array()}};
+    Json entry{{"path", line.path},   {"line", line.number},          {"text", line.text},
+               {"score", line.score}, {"complete", line.is_complete}, {"steps", Json::array()}};
     for (const Findings::Step& step : line.chain) {
       entry["steps"].push_back({{"commit", add(step.commit)},
                                 {"kind", step.kind},
                                 {"carries", step.only_carries},
                                 {"sure", step.is_sure},
-                                {"path", printable(step.path)},
+                                {"path", step.path},
                                 {"line", step.line},
-                                {"before", shown_code(step.before)},
-                                {"after", shown_code(step.after)}});
+                                {"before", step.before},
+                                {"after", step.after}});
     }
-    if (graph == nullptr) return entry;
-    entry["graph"] = to_json(*graph);
-    for (Json& node : entry["graph"]["nodes"]) node["text"] = printable(node["text"].get<std::string>());
+    if (graph != nullptr) entry["graph"] = to_json(*graph);
     return entry;
   }
 
-  Json release_lines(const Impact& impact) {
-    const auto verdict = [](const Impact::Verdict& one) {
-      return Json{{"name", printable(one.name)}, {"status", one.status}, {"reason", one.reason}};
-    };
-    Json data{{"source", source_phrase(impact)}, {"introduced", Json::array()}, {"lines", Json::array()},
-              {"unfixed", Json::array()},        {"turns", Json::array()},      {"doubts", Json::array()}};
+  Json releases(const Impact& impact) {
+    Json data{{"source", source_phrase(impact)}, {"unfixed", impact.branches}, {"notes", impact.release_notes}};
+    for (const char* list : {"introduced", "lines", "events", "doubts"}) data[list] = Json::array();
     for (const Commit& commit : impact.causes) data["introduced"].push_back(add(commit));
+    const auto shown = [](const Impact::Verdict& it) {
+      return Json{{"name", it.name}, {"status", it.status}, {"reason", it.reason}};
+    };
     for (const Impact::Line& line : impact.lines) {
       Json& tags = data["lines"].emplace_back(Json::array());
-      for (size_t tag = line.begin; tag < line.end; ++tag) tags.push_back(verdict(impact.tag_verdicts[tag]));
+      for (size_t tag = line.begin; tag < line.end; ++tag) tags.push_back(shown(impact.tag_verdicts[tag]));
     }
-    for (const std::string& name : impact.branches) data["unfixed"].push_back(printable(name));
     for (const Impact::Event& event : impact.events) {
-      if (event.basis != "original") data["turns"].push_back({{"commit", add(event.commit)}, {"text", event.text}});
+      if (event.basis != "original") data["events"].push_back({{"commit", add(event.commit)}, {"text", event.text}});
     }
     for (const Impact::Doubt& doubt : impact.doubts)
-      data["doubts"].push_back({{"commit", add(doubt.commit)}, {"text", doubt_phrase(impact, doubt)}});
+      data["doubts"].push_back(
+          {{"commit", add(doubt.commit)}, {"more", doubt.also_affected}, {"fewer", doubt.not_affected}});
     return data;
   }
 
@@ -124,14 +136,13 @@ class PageData {
 
 }  // namespace
 
-std::string to_html(const Dossier& dossier, const std::vector<Subgraph>& graph) {
+std::string to_html(const Page& page) {
   // Only "<" can end a script element or open a comment in it, and JSON has it only inside strings.
   std::string data;
-  for (const char letter : to_line(PageData().build(dossier, graph)))
-    letter == '<' ? data += "\\u003c" : data += letter;
+  for (const char letter : to_line(PageData().build(page))) letter == '<' ? data += "\\u003c" : data += letter;
   constexpr std::string_view kSlot = "{{data}}";
-  std::string page(kPageTemplate);
-  return page.replace(page.find(kSlot), kSlot.size(), data);
+  std::string text(kPageTemplate);
+  return text.replace(text.find(kSlot), kSlot.size(), data);
 }
 
 }  // namespace tracevic::report

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "change/markers.h"
 #include "change/message.h"
+#include "change/trace.h"
 #include "dataset/case_file.h"
 #include "fuzz/targets.h"
 #include "history/delta.h"
@@ -36,6 +37,13 @@ void read_message(std::string_view message) {
   const change::Wording wording(blinded);
   const change::Markers markers(message);
   require(printable(message, 40).find_first_of("\x1b\n\r\a") == std::string::npos, "no control character is shown");
+}
+
+void read_trace(std::string_view text) {
+  for (const std::vector<change::PrintedFrame>& stack : change::parse_trace(text)) {
+    require(!stack.empty(), "no stack is empty");
+    for (const change::PrintedFrame& frame : stack) require(frame.line > 0, "lines count from 1");
+  }
 }
 
 void read_case_file(std::string_view bytes) {
@@ -112,6 +120,10 @@ std::vector<FuzzTarget> text_targets() {
        {"net: Revert \"fix readPacket()\"\n\ncommit 0123456789ab upstream.\nSee https://example.org/a, abcdef12 (\"x "
         "y\").\n\n"
         "Fixes: abcdef123456 (\"a b\")\n(cherry picked from commit 0123456789abcdef0123456789abcdef01234567)\n"}},
+      {"trace",
+       read_trace,
+       {"\x1b[1m    #0 0x4f in f(int) /a/b.c:12:5\n==1==    at 0x40: g (b.c:3)\n\tat m/a.b.C.f(C.java:7)\n"
+        "  File \"a.py\", line 3, in f\nmain.f()\n\t/a/b.go:12 +0x1d\n"}},
       {"cases",
        read_case_file,
        {R"({"id": 1, "repo": "a/b", "fix": ["abcd", "https://example.org/commit/abcdef12"], "kind": "bug"})"

@@ -15,9 +15,9 @@ namespace {
 namespace fs = std::filesystem;
 using testing::IsEmpty;
 
-constexpr auto kOrder =
-    std::to_array<std::string_view>({"base", "git", "lang", "history", "change", "flaw", "evidence", "model", "rank",
-                                     "baselines", "releases", "dataset", "dossier", "report", "api", "cli", "train"});
+constexpr auto kOrder = std::to_array<std::string_view>({"base", "git", "lang", "history", "change", "flaw", "evidence",
+                                                         "model", "rank", "baselines", "releases", "bisect", "dataset",
+                                                         "dossier", "report", "api", "mcp", "cli", "train"});
 constexpr std::string_view kSample = "evidence/sample.h";
 
 std::string_view folder_of(std::string_view path) {
@@ -34,7 +34,8 @@ bool may_include(std::string_view file, std::string_view header) {
   const std::string_view to = folder_of(header);
   if (header.find("..") != std::string_view::npos) return false;
   // The front ends know the engine only through the public headers.
-  if (from == "report" || from == "cli") return to == from || to == "base" || to == "tracevic";
+  if (from == "cli" && to == "mcp") return true;
+  if (from == "report" || from == "mcp" || from == "cli") return to == from || to == "base" || to == "tracevic";
   if (to == "tracevic") return from == "api" || from == "dossier";
   // The trainer builds without git and tree-sitter, so it and the model know a fix only as a sample.
   if (file == kSample) return to == "base";

@@ -28,7 +28,7 @@ auto is_forbidden() {
 
 TEST(Layout, TheLibraryNeverPrintsExitsOrReadsTheEnvironment) {
   for (const char* folder : {"base", "git", "lang", "history", "change", "flaw", "evidence", "model", "rank",
-                             "baselines", "releases", "dataset", "dossier", "report", "api"}) {
+                             "baselines", "releases", "bisect", "dataset", "dossier", "mcp", "report", "api"}) {
     const std::vector<std::string> imports = imports_of(folder);
     EXPECT_FALSE(imports.empty()) << folder;
     std::vector<std::string> offences;

@@ -24,7 +24,7 @@ function chainRow(line, index, commits) {
   const first = commits.findIndex((id) => stepOf(line, id));
   const cells = commits.map((id, column) => {
     const step = stepOf(line, id);
-    const label = `${step?.kind}: ${data.commits[id].subject}`;
+    const label = `${step?.kind}${step ? sourceOf(line, step) : ""}: ${data.commits[id].subject}`;
     const track = first < 0 || column < first ? "" : column === first && line.complete ? "track start" : "track";
     return html("td", { class: `${track} ${data.selected.includes(id) ? "answer" : ""}` },
       step && chooser({ line: index, commit: id }, {
@@ -35,7 +35,7 @@ function chainRow(line, index, commits) {
       }));
   });
   const name = chooser({ line: index }, { class: "traced", title: `${line.path}:${line.line}` },
-    html("span", { class: "rank" }, String(index + 1)), html("code", { class: "clip" }, line.text),
+    html("span", { class: "rank" }, String(index + 1)), html("code", {}, line.text),
     faint(line.score.toFixed(2)));
   return html("tr", {}, html("th", { scope: "row" }, name), cells, html("td", { class: "track end" }));
 }

@@ -36,20 +36,28 @@ function rowTexts(rows) {
 }
 
 // `badgeFor(old line)` gives what stands in a row's margin.
+function hunkRows(hunk, badgeFor) {
+  const texts = rowTexts(hunk.rows);
+  return [html("tr", { class: "gap" }, html("td", { colspan: 5, class: "faint function" }, hunk.function)),
+    hunk.rows.map(([sign, ...numbers], i) =>
+      html("tr", { class: { "-": "removed", "+": "added" }[sign] ?? "" },
+        html("td", {}, badgeFor(numbers[0])),
+        [0, 1].map((side) => html("td", { class: "number" }, String(numbers[side] || ""))),
+        html("td", {}, sign),
+        html("td", { class: "text" }, texts[i])))];
+}
+
 function diffView(file, badgeFor = () => null) {
-  const texts = rowTexts(file.rows);
-  const last = [0, 0];
-  const rows = file.rows.map(([sign, ...numbers], i) => {
-    const skips = last.some((number, side) => number && numbers[side] > number + 1);
-    if (skips) last.fill(0);
-    for (const side of [0, 1]) last[side] = numbers[side] || last[side];
-    return html("tr", { class: `${{ "-": "removed", "+": "added" }[sign] ?? ""} ${skips ? "gap" : ""}` },
-      html("td", {}, badgeFor(numbers[0])),
-      last.map((_, side) => html("td", { class: "number" }, String(numbers[side] || ""))),
-      html("td", {}, sign),
-      html("td", { class: "text" }, texts[i]));
-  });
   return html("div", { class: "file" },
-    html("div", { class: "code" }, file.path, file.cut && faint(rows.length ? " (in part)" : " (not shown)")),
-    html("table", { class: "diff" }, rows));
+    html("div", { class: "code" }, file.path, file.old_path && faint(` (from ${file.old_path})`), file.new && faint(" (new)")),
+    html("table", { class: "diff" }, file.hunks.map((hunk) => hunkRows(hunk, badgeFor))),
+    file.lines_cut > 0 && html("div", { class: "code cut" }, `${file.lines_cut} more changed lines are not shown`));
+}
+
+// The diffs of a commit that the dossier describes, and the names of its other files.
+function changeView(change, badgeIn = () => undefined) {
+  const unnamed = change.file_count - change.files.length - change.other_files.length;
+  return [change.files.map((file) => diffView(file, badgeIn(file))),
+    change.other_files.length > 0 && html("p", { class: "cut" }, "Not shown: ", change.other_files.join(", "),
+      unnamed > 0 && `, and ${unnamed} more files`)];
 }

@@ -1,12 +1,23 @@
 // The report's data, the reader's choice, and the only ways in which elements are made. Strings become text nodes.
 
 const data = JSON.parse(document.getElementById("data").textContent);
-const choice = { line: 0, commit: null };
+// `isOwn` says that the reader has chosen a commit. Until then the page shows the answer and its releases.
+const choice = { line: 0, commit: null, isOwn: false };
 const choiceListeners = [];
 
-function choose(change) {
-  Object.assign(choice, change);
+function redraw() {
   for (const listener of choiceListeners) listener();
+}
+
+// A chosen line and a chosen commit go together, so choosing one moves the other if it must.
+function choose(change) {
+  Object.assign(choice, change, { isOwn: true });
+  if (!stepOf(data.lines[choice.line], choice.commit)) {
+    if (!("commit" in change)) choice.commit = data.lines[choice.line].steps[0]?.commit ?? choice.commit;
+    else choice.line = Math.max(0, data.lines.findIndex((line) => stepOf(line, choice.commit)));
+  }
+  document.body.classList.add("panel-open");
+  redraw();
 }
 
 function fill(element, attributes, children) {
@@ -29,13 +40,25 @@ const scroller = (label, ...children) =>
 
 // A button that makes a choice, and shows whether that is the present one.
 function chooser(change, attributes, ...children) {
-  const button = html("button", { ...attributes, onclick: () => choose(change) }, children);
+  const onclick = () => {
+    choose(change);
+    button.scrollIntoView({ block: "nearest", inline: "nearest" });
+  };
+  const button = html("button", { ...attributes, onclick }, children);
   choiceListeners.push(() =>
     button.setAttribute("aria-pressed", Object.keys(change).every((key) => choice[key] === change[key])));
   return button;
 }
 
-const shortId = (id) => html("code", {}, id.slice(0, 12));
+// A link if the repository's host is known.
+const idText = (id, length) => html(data.link && id ? "a" : "span",
+  { class: "code", title: id, ...(data.link && id && { href: data.link + id, target: "_blank", rel: "noreferrer" }) },
+  id.slice(0, length) || "not committed");
+const shortId = (id) => idText(id, 12);
 const commitName = (id) => [shortId(id), " ", data.commits[id].subject];
-const candidateOf = (id) => data.ranking.find((candidate) => candidate.commit === id);
+const candidateOf = (id) => data.candidates.find((candidate) => candidate.commit === id);
+const replace = (id, ...children) => {
+  document.getElementById(id).replaceChildren();
+  return add(id, children);
+};
 const stepOf = (line, id) => line?.steps.find((step) => step.commit === id);
