@@ -16,7 +16,8 @@ inline namespace v1 {
 
 struct CaseFile {
   std::string path;
-  std::string repos;  // The folder that holds each case's repository.
+  std::string repos;    // The folder that holds each case's repository.
+  bool clones = false;  // A missing repository is cloned there, if its case tells its address.
 };
 
 struct BatchOptions {
@@ -24,7 +25,7 @@ struct BatchOptions {
   Query query{};         // For every case, but for the repository and the fix.
   std::string output{};  // A file to write, or to continue after an interruption.
   std::string shard = "1/1";
-  std::string format = "jsonl";  // Or "pyszz".
+  std::string format = "jsonl";  // Or "csv" or "pyszz".
   bool filters_by_issue_date = false;
   bool lists_affected = false;
 };

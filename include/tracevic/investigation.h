@@ -20,6 +20,7 @@ struct Findings;
 struct Subgraph;
 struct Impact;
 struct ImpactOptions;
+struct RecordUpdate;
 struct Dossier;
 struct TreeCheck;
 struct DossierOptions;
@@ -47,7 +48,7 @@ struct Cancelled : Failure {
 };
 
 struct Query {
-  std::filesystem::path repository;  // The repository, or a folder in it.
+  std::filesystem::path repository;  // The repository, or a folder in it. If empty, where git would look.
   std::vector<std::string> fix;      // Several are one fix in parts.
   bool is_vulnerability = true;      // False for an ordinary bug.
   std::size_t top = 5;               // How many candidates to list; 0 lists all.
@@ -68,6 +69,10 @@ class Investigation {
   /// What the network saw, for each of `Findings::root_cause_lines`.
   std::vector<Subgraph> graph() const;
   std::string graph_as(std::string_view format) const;
+  /// A line "Fixes: ..." for each selected commit that has at least this probability.
+  std::string trailers(double least_probability) const;
+  /// The OSV or CVE record in a file, with its ranges made anew. The file is only read.
+  RecordUpdate update(const std::filesystem::path& record, const ImpactOptions& options) const;
   /// Judges every tag and branch. Throws Failure if nothing names an inducing commit.
   Impact impact(const ImpactOptions& options) const;
   std::string impact_as(std::string_view format, const ImpactOptions& options) const;

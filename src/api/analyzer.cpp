@@ -58,7 +58,8 @@ Investigation::State::State(Analyzer::State& owner, Query asked)
   side_by_side(
       [&] {
         history = owner.session.open(query.repository);
-        fix = api::read_fix(*history, query);
+        fix = api::read_fix(*history, query, source);
+        for (const std::string& remark : source.remarks) owner.warn(remark);
       },
       [&] { owner.ranker(query.ranking); });
 }

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <atomic>
+#include <future>
 
 #include "api/state.h"
 #include "base/error.h"
@@ -22,11 +22,13 @@ namespace {
 
 using dataset::Case;
 using report::Json;
+using Form = dataset::ResultLayout::Form;
 
 /// What is left to do for a case once its work is done. These run one at a time, in the order of the cases.
 using Finish = std::function<void()>;
 
 std::vector<Case> read_cases(const Analyzer::State& analyzer, const CaseFile& file) {
+  if (file.clones) std::filesystem::create_directories(file.repos);
   if (!std::filesystem::is_directory(file.repos)) throw Error("--repos names no folder: " + file.repos);
   std::vector<Case> all = dataset::read_cases(file.path);
   if (all.empty()) analyzer.warn(file.path + " holds no cases");
@@ -35,27 +37,35 @@ std::vector<Case> read_cases(const Analyzer::State& analyzer, const CaseFile& fi
 
 /// Does `work` for the cases in parallel. A case that cannot be read, opened or worked on goes to `fail` in its turn.
 /// Returns how many did.
-size_t run_cases(Analyzer::State& analyzer, std::span<const Case> cases, const std::filesystem::path& repos,
-                 const std::function<Finish(const Case&, history::History&)>& work,
+size_t run_cases(Analyzer::State& analyzer, std::span<const Case> cases, const CaseFile& file,
+                 const std::function<Finish(const Case&, const std::filesystem::path&)>& work,
                  const std::function<void(const Case&, const std::string& error)>& fail) {
   struct Project {
     size_t cases = 0, finished = 0;
-    std::atomic<bool> is_checked = false;
+    const Case* guide = nullptr;                       // A case that tells the repository's address, if any does.
+    std::shared_future<std::filesystem::path> folder;  // The first case that needs it looks for it, or clones it.
+    std::filesystem::path opened;
   };
   std::map<std::string, Project> projects;
-  for (const Case& one : cases) ++projects[one.repo].cases;
+  for (const Case& one : cases) {
+    Project& project = projects[one.repo];
+    if (project.guide == nullptr || project.guide->url.empty()) project.guide = &one;
+    if (project.cases++ == 0)
+      project.folder =
+          std::async(std::launch::deferred, [&] { return dataset::locate(file.repos, *project.guide, file.clones); });
+  }
   size_t failed = 0;
   ordered_parallel_for(cases.size(), [&](size_t i) -> Finish {
     const Case& one = cases[i];
     Project& project = projects.at(one.repo);
     Finish finish;
+    std::filesystem::path folder;
     try {
       if (!one.error.empty()) throw Error(one.error);
-      if (!project.is_checked) dataset::check_is_repository(repos / one.repo);
-      project.is_checked = true;
-      const std::shared_ptr<history::History> history = analyzer.session.open(repos / one.repo);
+      folder = std::shared_future(project.folder).get();
+      const std::shared_ptr<history::History> history = analyzer.session.open(folder);
       history->expect_fixes(project.cases);
-      finish = work(one, *history);
+      finish = work(one, folder);
     } catch (const Cancelled&) {
       throw;
     } catch (const std::exception& error) {
@@ -64,9 +74,10 @@ size_t run_cases(Analyzer::State& analyzer, std::span<const Case> cases, const s
         fail(one, message);
       };
     }
-    return [&, i, finish] {
+    return [&, i, finish, folder] {
       finish();
-      if (++project.finished == project.cases) analyzer.session.close(repos / one.repo);
+      if (!folder.empty()) project.opened = folder;
+      if (++project.finished == project.cases) analyzer.session.close(project.opened);
       analyzer.progress("cases", i + 1, cases.size());
     };
   });
@@ -76,11 +87,13 @@ size_t run_cases(Analyzer::State& analyzer, std::span<const Case> cases, const s
 struct Batch {
   Analyzer::State& analyzer;
   const BatchOptions& options;
-  bool is_pyszz = api::check_choice("format", options.format, {"jsonl", "pyszz"}) == 1;
+  dataset::ResultLayout layout{Form(api::check_choice("format", options.format, {"jsonl", "pyszz", "csv"}))};
+  bool is_pyszz = layout.form == Form::kJsonArray;
 
-  Query query_of(const Case& one) const {
+  Query query_of(const Case& one, const std::filesystem::path& folder = {}) const {
     Query query = options.query;
-    query.repository = std::filesystem::path(options.cases.repos) / one.repo;
+    query.repository = folder;
+    query.source.only_commits = true;
     query.fix = one.fix;
     if (one.kind) query.is_vulnerability = one.kind == model::Kind::kVulnerability;
     return query;
@@ -114,8 +127,8 @@ struct Batch {
     return "";
   }
 
-  Json result_of(const Case& one) const {
-    Investigation::State open(analyzer, query_of(one));
+  Json result_of(const Case& one, const std::filesystem::path& folder) const {
+    Investigation::State open(analyzer, query_of(one, folder));
     if (options.filters_by_issue_date) {
       if (one.issue_date.empty())
         throw Error("it has no `earliest_issue_date` or `best_scenario_issue_date` to filter by");
@@ -134,32 +147,48 @@ struct Batch {
     return result;
   }
 
+  std::string text_of(const Json& result) const {
+    // A row is made from the line, in which all text is valid UTF-8.
+    const std::string line = report::to_line(result);
+    return layout.form == Form::kCsv ? dataset::ResultLayout::row_of(Json::parse(line)) : line;
+  }
+
+  /// Version 0.1 never cut a repository into pieces. A file that it began is finished with the same cases.
+  std::vector<Case> share_of(const dataset::Shard& shard, const std::vector<Case>& all,
+                             const std::string& output) const {
+    std::vector<Case> cases = shard.select(all);
+    if (shard.count == 1) return cases;
+    std::set<std::string> others = dataset::ResultFile::ids_in(output, layout);
+    for (const Case& one : cases) others.erase(one.id);
+    std::vector<Case> whole = shard.select(all, true);
+    return std::ranges::any_of(whole, [&](const Case& one) { return others.contains(one.id); }) ? whole : cases;
+  }
+
   size_t run(const std::function<void(std::string_view)>& print) const {
     const dataset::Shard own = dataset::Shard::parse(options.shard);
     analyzer.ranker(options.query.ranking);  // A bad method or model is the run's error, and not each case's.
-    const std::vector<Case> cases = own.select(read_cases(analyzer, options.cases));
-    const dataset::ResultLayout layout{.is_array = is_pyszz};
+    const std::string output = options.output == "-" ? "" : options.output;
+    const std::vector<Case> cases = share_of(own, read_cases(analyzer, options.cases), output);
     std::optional<dataset::ResultFile> file;
-    if (!options.output.empty())
-      file.emplace(options.output, layout, cases,
-                   [&](const Case& one, const Json& old) { return objection_to(old, one); });
+    if (!output.empty())
+      file.emplace(output, layout, cases, [&](const Case& one, const Json& old) { return objection_to(old, one); });
     std::vector<Case> pending;
     std::ranges::copy_if(cases, std::back_inserter(pending), [&](auto& one) { return !file || !file->is_done(one); });
     if (const size_t done = cases.size() - pending.size(); done > 0)
-      analyzer.warn(fmt::format("{} already holds {} of the {} results", options.output, done, cases.size()));
+      analyzer.warn(fmt::format("{} already holds {} of the {} results", output, done, cases.size()));
 
     const auto write = [&](const Case& one, const std::string& result) {
       file ? file->add(one, result) : print(layout.line(result, &one == pending.data()));
     };
-    const auto work = [&](const Case& one, history::History&) -> Finish {
-      return [&, result = report::to_line(result_of(one))] { write(one, result); };
+    const auto work = [&](const Case& one, const std::filesystem::path& folder) -> Finish {
+      return [&, result = text_of(result_of(one, folder))] { write(one, result); };
     };
     const auto fail = [&](const Case& one, const std::string& error) {
       Json result = is_pyszz ? dataset::to_pyszz(one, {}) : Json{{"id", one.id_as_written()}};
       result["error"] = error;
-      write(one, report::to_line(result));
+      write(one, text_of(result));
     };
-    const size_t failed = run_cases(analyzer, pending, options.cases.repos, work, fail);
+    const size_t failed = run_cases(analyzer, pending, options.cases, work, fail);
     file ? file->finish() : print(layout.ending(cases.empty()));
     if (failed > 0)
       analyzer.warn(fmt::format("{} of {} cases failed; each result's `error` says why", failed, cases.size()));
@@ -168,11 +197,14 @@ struct Batch {
 };
 
 size_t write_graphs(Analyzer::State& analyzer, const CaseFile& file, const std::string& output) {
+  if (output == "-") throw Misuse("a graph file cannot go to standard output", "name a file with -o");
   const std::vector<Case> cases = read_cases(analyzer, file);
   model::GraphFileWriter writer(output, evidence::feature_names());
   size_t shortlisted = 0;
-  const auto work = [&](const Case& one, history::History& history) -> Finish {
-    const change::Fix fix = api::read_fix(history, {.fix = one.fix});
+  const auto work = [&](const Case& one, const std::filesystem::path& folder) -> Finish {
+    const std::shared_ptr<history::History> open = analyzer.session.open(folder);
+    history::History& history = *open;
+    const change::Fix fix = change::fix_of(history, api::resolve_all(history.repository(), one.fix));
     if (one.inducing.empty()) throw Error("it has no `inducing` commit to learn from");
     auto example = std::make_shared<model::Example>(
         dataset::make_example(analyzer.session, history, fix, api::resolve_all(history.repository(), one.inducing)));
@@ -183,7 +215,7 @@ size_t write_graphs(Analyzer::State& analyzer, const CaseFile& file, const std::
       shortlisted += example->inducing.empty() ? 0 : 1;
     };
   };
-  const size_t failed = run_cases(analyzer, cases, file.repos, work, [&](const Case& one, const std::string& error) {
+  const size_t failed = run_cases(analyzer, cases, file, work, [&](const Case& one, const std::string& error) {
     analyzer.warn(fmt::format("case {} was left out: {}", one.id, error));
   });
   if (failed == cases.size()) throw Error("no case could be extracted, so nothing was written");

@@ -2,9 +2,13 @@
 
 #include "report/impact.h"
 
+#include <fmt/core.h>
+
 #include "api/state.h"
+#include "base/error.h"
 #include "dossier/dossier.h"
 #include "releases/affected.h"
+#include "releases/manifest.h"
 #include "releases/remote.h"
 
 namespace tracevic {
@@ -13,8 +17,28 @@ namespace {
 using api::each;
 using dossier::to_commit;
 
+std::string status_name(releases::Status status) {
+  return std::string(releases::kStatusNames[static_cast<size_t>(status)]);
+}
+
 Impact::Verdict to_verdict(const releases::Verdict& one) {
-  return {one.name, std::string(releases::kStatusNames[static_cast<size_t>(one.status)]), one.reason, one.probability};
+  return {one.name, status_name(one.status), one.reason, one.probability, one.version};
+}
+
+Impact::Range to_range(const releases::Range& it) {
+  return {it.begin, it.end, status_name(it.status), it.first, it.last, it.next, it.probability};
+}
+
+Impact::Span to_span(const releases::Span& it) {
+  return {it.introduced.hex(), each(it.fixed, &git::ObjectId::hex), it.last_affected.hex(), it.limit.hex()};
+}
+
+std::vector<std::string> unknown_names(const std::vector<releases::Verdict>& verdicts) {
+  std::vector<std::string> names;
+  for (const releases::Verdict& verdict : verdicts) {
+    if (verdict.status == releases::Status::kUnknown) names.push_back(verdict.name);
+  }
+  return names;
 }
 
 Impact to_impact(const releases::Releases& judged, Findings findings) {
@@ -26,17 +50,25 @@ Impact to_impact(const releases::Releases& judged, Findings findings) {
   impact.source = releases::kSourceNames[static_cast<size_t>(judged.source)];
   impact.tag_verdicts = each(judged.tags, &to_verdict);
   impact.branch_verdicts = each(judged.branches, &to_verdict);
-  for (const auto& line : judged.lines) {
-    impact.lines.push_back({{line.begin, line.end}, each(line.ranges, [](const auto& it) {
-                              return Impact::Range{it.begin, it.end};
-                            })});
-  }
+  impact.unknown = unknown_names(judged.tags);
+  impact.unknown_branches = unknown_names(judged.branches);
+  impact.lines = each(judged.lines, [](const releases::ReleaseLine& it) {
+    return Impact::Line{it.begin, it.end, it.module, each(it.ranges, &to_range), each(it.unknown, &to_range)};
+  });
+  impact.modules = each(judged.modules, [](const releases::Module& it) {
+    const auto to_package = [](const releases::Package& package) {
+      return Impact::Package{package.ecosystem, package.name};
+    };
+    return Impact::Module{each(it.packages, to_package), it.version_type, each(it.runs, &to_range)};
+  });
   for (const auto& turn : judged.turns) {
     const std::string basis(releases::kBasisNames[static_cast<size_t>(turn.basis)]);
     impact.events.push_back({to_commit(turn.commit), turn.of_fix, turn.adds, basis, releases::describe(turn)});
   }
-  for (const auto& it : judged.spans)
-    impact.spans.push_back({it.introduced.hex(), each(it.fixed, &git::ObjectId::hex)});
+  impact.spans = each(judged.spans, &to_span);
+  impact.unknown_spans = each(judged.unknown_spans, &to_span);
+  impact.record_spans = each(judged.record_spans, &to_span);
+  impact.first_parent_spans = each(judged.first_parent_spans, &to_span);
   for (const auto& doubt : judged.doubts)
     impact.doubts.push_back({to_commit(doubt.commit), doubt.probability, doubt.also_affected, doubt.not_affected});
   impact.files = judged.files;
@@ -44,16 +76,15 @@ Impact to_impact(const releases::Releases& judged, Findings findings) {
   return impact;
 }
 
-/// The repository's address for a record, free of credentials.
-std::string address_of(const Investigation::State& open, const std::string& given) {
-  std::string url = given.empty() ? releases::public_url(open.history->repository()) : releases::public_url(given);
-  if (!url.empty()) return url;
-  if (!given.empty()) {
-    throw InvalidRequest("--url is not the address of a remote repository",
-                         "give one such as https://example.org/project.git");
+releases::RefChoice choice_of(const git::Repository& repository, const ImpactOptions& options) {
+  releases::RefChoice choice{
+      options.tags, options.fixed_in, releases::parse_package(options.package), {}, options.branches};
+  if (!options.package.empty() && !choice.package) {
+    throw Misuse(fmt::format("--package takes an ecosystem of OSV and a name, not '{}'", options.package),
+                 "write it as npm:ws, PyPI:jinja2 or Maven:org.example:reader");
   }
-  open.analyzer->warn("no remote gives this repository's address, so the record has a placeholder; name it with --url");
-  return "https://example.invalid/unknown/unknown";
+  if (options.is_for_record) choice.published_at = options.url.empty() ? releases::public_url(repository) : options.url;
+  return choice;
 }
 
 }  // namespace
@@ -61,13 +92,14 @@ std::string address_of(const Investigation::State& open, const std::string& give
 std::optional<Impact> api::impact_of(Investigation::State& open, const ImpactOptions& options) {
   open.analyzer->progress("releases", 0, 1);
   const std::vector<git::ObjectId> given = resolve_all(open.history->repository(), options.introduced);
+  const releases::RefChoice choice = choice_of(open.history->repository(), options);
   bool needs_ranker = false;
   const auto rank = [&]() -> const rank::Ranking& {
     needs_ranker = true;
     return open.ranking();
   };
   const std::optional<releases::Releases> judged =
-      releases::find_releases(*open.history, {open.fix, open.flaw(), given, rank});
+      releases::find_releases(*open.history, {open.fix, open.flaw(), given, rank, choice});
   open.analyzer->progress("releases", 1, 1);
   if (!judged) return std::nullopt;
   return to_impact(
@@ -83,16 +115,13 @@ Impact Investigation::impact(const ImpactOptions& options) const {
 }
 
 std::string Investigation::impact_as(std::string_view format, const ImpactOptions& options) const {
-  api::check_choice("format", format, {"text", "json", "osv", "cve"});
+  api::check_choice("format", format, {"text", "json", "osv", "cve", "cve-record"});
+  if (format != "text" && format != "json") return api::record_as(*this, *state_, format, options);
   const Impact found = impact(options);
   if (format == "text") return report::to_text(found, options.explains, {options.colour});
-  if (format == "json") {
-    report::Json result = report::to_json(found.findings);
-    result.update(report::to_json(found, options.explains));
-    return report::to_document(result);
-  }
-  const std::string url = state_->analyzer->guarded([&] { return address_of(*state_, options.url); });
-  return report::to_document(format == "osv" ? report::to_osv(found, options.id, url) : report::to_cve(found, url));
+  report::Json result = report::to_json(found.findings);
+  result.update(report::to_json(found, options.explains));
+  return report::to_document(result);
 }
 
 Impact Analyzer::affected(const Query& query, const std::vector<std::string>& introduced) const {

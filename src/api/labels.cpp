@@ -4,6 +4,7 @@
 
 #include "api/state.h"
 #include "base/error.h"
+#include "base/file.h"
 #include "dataset/metrics.h"
 #include "dataset/mine.h"
 #include "dataset/notation.h"
@@ -25,7 +26,7 @@ int64_t date_option(const std::string& option, const std::string& text, int64_t 
 
 /// The name of the repository's folder, as it is under --repos. A symbolic link keeps its own name.
 std::string folder_name(const fs::path& given, const fs::path& git_dir) {
-  fs::path folder = fs::absolute(given).lexically_normal();
+  fs::path folder = (fs::current_path() / given).lexically_normal();
   if (!folder.has_filename()) folder = folder.parent_path();
   if (!exists(folder / ".git") && !equivalent(folder, git_dir)) folder = git_dir;
   return (folder.filename() == ".git" ? folder.parent_path() : folder).filename();
@@ -49,13 +50,15 @@ std::string mine_cases(Analyzer::State& analyzer, const MineOptions& given) {
   return text;
 }
 
-void check_labels(const Case& one, const std::string& file) {
-  if (!one.error.empty()) throw Error(fmt::format("{}: {}", file, one.error));
-  if (one.inducing.empty()) throw Error(fmt::format("{}: the case '{}' has no `inducing` commit", file, one.id));
+/// Why a case cannot be scored; empty if it can.
+std::string objection_to(const Case& one) {
+  if (!one.error.empty()) return one.error;
+  if (one.inducing.empty()) return fmt::format("the case '{}' has no `inducing` commit", one.id);
   for (const auto* labels : {&one.inducing, &one.rejected}) {
     if (const auto other = std::ranges::find_if_not(*labels, dataset::is_commit_id); other != labels->end())
-      throw Error(fmt::format("{}: the case '{}' has the label '{}', which is no commit id", file, one.id, *other));
+      return fmt::format("the case '{}' has the label '{}', which is no commit id", one.id, *other);
   }
+  return "";
 }
 
 std::optional<dataset::KnownTags> known_tags(const EvalOptions& options, const std::vector<Case>& cases) {
@@ -64,20 +67,24 @@ std::optional<dataset::KnownTags> known_tags(const EvalOptions& options, const s
       options.tags.empty() ? fs::path(options.cases).replace_filename("tags.json") : fs::path(options.tags);
   if (options.tags.empty() && !(has_releases && exists(path))) return std::nullopt;
   try {
-    return report::Json::parse(dataset::read_text(path)).get<dataset::KnownTags>();
+    return report::Json::parse(read_text(path)).get<dataset::KnownTags>();
   } catch (const report::Json::exception&) {
     throw Error(path.string() + " is not a JSON object with a list of tags for each repository");
   }
 }
 
 Comparisons compare(const Analyzer::State& analyzer, const EvalOptions& given) {
-  const std::vector<Case> cases = dataset::read_cases(given.cases);
-  std::map<std::string, std::vector<const Case*>> groups;
-  for (const Case& one : cases) {
-    check_labels(one, given.cases);
-    groups[given.by_repo ? one.repo : ""].push_back(&one);
+  std::vector<Case> cases;
+  for (Case& one : dataset::read_cases(given.cases)) {
+    if (const std::string objection = objection_to(one); !objection.empty()) {
+      analyzer.warn(fmt::format("{}: {}; it is left out", given.cases, objection));
+    } else {
+      cases.push_back(std::move(one));
+    }
   }
-  if (cases.empty()) throw Error(given.cases + " holds no cases");
+  if (cases.empty()) throw Error(given.cases + " holds no cases that can be scored");
+  std::map<std::string, std::vector<const Case*>> groups;
+  for (const Case& one : cases) groups[given.by_repo ? one.repo : ""].push_back(&one);
   const dataset::EvalOptions options{given.counts_rejected, known_tags(given, cases), given.resamples,
                                      static_cast<uint64_t>(given.seed)};
   // Columns are named without folder and extension, if that tells the files apart.
@@ -87,7 +94,9 @@ Comparisons compare(const Analyzer::State& analyzer, const EvalOptions& given) {
   Comparisons comparisons;
   for (size_t i = 0; i < names.size(); ++i) {
     const std::string& file = given.results[i];
-    const dataset::Answers answers = dataset::read_answers(file);
+    std::vector<std::string> problems;
+    const dataset::Answers answers = dataset::read_answers(file, problems);
+    for (const std::string& problem : problems) analyzer.warn(fmt::format("{}: {}; it is left out", file, problem));
     if (const auto lost = std::ranges::count_if(cases, [&](const Case& one) { return !answers.contains(one.id); }))
       analyzer.warn(fmt::format("{} lacks {} of the {} cases, which count as misses", file, lost, cases.size()));
     const auto to_figure = [](const dataset::Figure& it) {

@@ -48,6 +48,12 @@ struct Analyzer::State : std::enable_shared_from_this<State> {
   std::map<std::pair<std::string, std::filesystem::path>, baselines::Ranker> rankers;
 };
 
+/// What reading a fix from an advisory tells besides the fix.
+struct FixSource {
+  std::vector<std::string> advisory_ids;
+  std::vector<std::string> remarks;  // On the commits that were passed over.
+};
+
 struct Investigation::State {
   State(Analyzer::State& owner, Query asked);
 
@@ -62,6 +68,7 @@ struct Investigation::State {
   std::shared_ptr<Analyzer::State> analyzer;
   Query query;
   std::shared_ptr<history::History> history;
+  FixSource source;
   change::Fix fix;
   std::recursive_mutex mutex;  // Guards the next two lines.
   std::optional<rank::Ranking> ranked, reviewed;
@@ -73,7 +80,7 @@ struct Investigation::State {
 namespace api {
 
 /// The fix that a query names.
-change::Fix read_fix(history::History& history, const Query& query);
+change::Fix read_fix(history::History& history, const Query& query, FixSource& source);
 /// Each may be a revision or a link to a commit.
 std::vector<git::ObjectId> resolve_all(git::Repository& repository, const std::vector<std::string>& revisions);
 
@@ -89,6 +96,9 @@ Dossier dossier_of(Investigation::State& open, const DossierOptions& options,
 std::string answer(Analyzer::State& analyzer, history::History& history, const Lookup& lookup);
 /// Asks the query's reviewer.
 Findings::Review review(Investigation::State& open);
+/// `format` is "osv", "cve" or "cve-record".
+std::string record_as(const Investigation& fix, Investigation::State& open, std::string_view format,
+                      const ImpactOptions& options);
 /// The page of `find --format html`.
 std::string page_of(Investigation::State& open);
 std::vector<Subgraph> graph_of(const rank::Ranking& ranking);

@@ -14,8 +14,9 @@ namespace {
 constexpr int kMostResamples = 100'000;
 
 void declare_cases(Command& command, CaseFile& cases) {
-  command.text("CASES", "", cases.path, "A file of cases: JSON lines, a JSON array or CSV", Need::kRequired)
-      .text("--repos", "DIR", cases.repos, "The folder that holds each case's repository", Need::kRequired);
+  command.text("CASES", "", cases.path, "A file of cases: JSON lines, a JSON array, CSV or links", Need::kRequired)
+      .text("--repos", "DIR", cases.repos, "The folder that holds each case's repository", Need::kRequired)
+      .flag("--clone", cases.clones, "Clone the repositories that are missing there, where a case gives a link");
 }
 
 void add_mine_command(CommandLine& line) {
@@ -25,6 +26,7 @@ void add_mine_command(CommandLine& line) {
   };
   const auto given = std::make_shared<Arguments>();
   const auto run = [given](const Analyzer& analyzer) {
+    if (given->output == "-") given->output.clear();
     if (!given->output.empty() && !given->replaces && std::filesystem::exists(given->output))
       throw Failure(given->output + " already exists", "name another file, or pass --force to replace it");
     const std::string text = mine(analyzer, *given);
@@ -103,8 +105,8 @@ void add_batch_command(CommandLine& line) {
   declare_cases(command, given->cases);
   given->rank.declare_for_cases(command);
   command.text("-o,--output", "FILE", given->output, "Write to this file, continuing an interrupted run")
-      .text("--shard", "I/N", given->shard, "Do only the I-th of N shares of the repositories, counting from 1")
-      .choice("--format", given->format, {"jsonl", "pyszz"}, "The form of the output (default: jsonl)")
+      .text("--shard", "I/N", given->shard, "Do only the I-th of N shares of the cases, counting from 1")
+      .choice("--format", given->format, {"jsonl", "csv", "pyszz"}, "The form of the output (default: jsonl)")
       .flag("--affected", given->lists_affected, "List each case's affected releases too")
       .flag("--issue-date-filter", given->filters_by_issue_date, "Drop commits authored after each case's issue date");
   given->declare(command);

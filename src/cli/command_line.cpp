@@ -5,7 +5,6 @@
 
 #include "base/text.h"
 #include "cli/console.h"
-#include "cli/process.h"
 #include "tracevic/investigation.h"
 
 namespace tracevic::cli {
@@ -121,12 +120,7 @@ int CommandLine::run(int count, const char* const* arguments) {
                          "see `tracevic " + (chosen.empty() ? "" : chosen.front()->get_name() + " ") + "--help`");
   }
   for (const auto& [command, action, last_words] : commands_) {
-    if (!command->parsed()) continue;
-    for (const char* name : {"-C", "--repos"}) {
-      const CLI::Option* place = command->get_option_no_throw(name);
-      if (place != nullptr && place->count() > 0) forget_inherited_repository();
-    }
-    return action();
+    if (command->parsed()) return action();
   }
   throw InvalidRequest("no command was given", "try `tracevic find FIX`, or see `tracevic --help`");
 }

@@ -41,6 +41,7 @@ void add_commands(CommandLine& line) {
   add_dossier_command(line);
   add_bisect_command(line);
   add_mcp_command(line);
+  add_trailer_command(line);
   add_batch_command(line);
   add_index_command(line);
   add_graph_command(line);
@@ -71,6 +72,7 @@ void RunArguments::declare(Command& command) {
 }
 
 void declare_repository(Command& command, std::string& repository) {
+  repository.clear();  // Without -C, variables such as GIT_DIR count, as they do for git.
   command.text("-C", "REPO", repository, "The repository, or a folder in it (default: here)");
 }
 

@@ -16,6 +16,7 @@ void add_check_command(CommandLine& line);
 void add_dossier_command(CommandLine& line);
 void add_bisect_command(CommandLine& line);
 void add_mcp_command(CommandLine& line);
+void add_trailer_command(CommandLine& line);
 void add_batch_command(CommandLine& line);
 void add_graph_command(CommandLine& line);
 void add_label_commands(CommandLine& line);

@@ -64,6 +64,13 @@ void warn(std::string_view message) {
   std::fputs(("tracevic: " + printable(message) + "\n").c_str(), stderr);
 }
 
+std::string read_input() {
+  std::string text;
+  for (int letter = 0; (letter = std::getchar()) != EOF;) text += static_cast<char>(letter);
+  if (std::ferror(stdin) != 0) throw Failure("cannot read standard input");
+  return text;
+}
+
 bool wants_colour() {
   return is_terminal(STDOUT_FILENO) && variable("NO_COLOR").empty();
 }

@@ -3,6 +3,7 @@
 // All that the program writes to its standard streams, and the settings that it reads from its environment.
 
 #include <filesystem>
+#include <string>
 #include <string_view>
 
 namespace tracevic::cli {
@@ -11,6 +12,9 @@ namespace tracevic::cli {
 void print(std::string_view text);
 /// Writes one line to standard error, made safe for a terminal.
 void warn(std::string_view message);
+
+/// All of standard input.
+std::string read_input();
 
 /// Whether standard output is a terminal and NO_COLOR is not set.
 bool wants_colour();

@@ -20,7 +20,6 @@
 namespace tracevic::cli {
 namespace {
 
-constexpr std::array<const char*, 3> kRepositoryFolders{"GIT_DIR", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY"};
 constexpr std::array<int, 3> kEndings{SIGINT, SIGTERM, SIGHUP};
 
 /// Sets up the C library's heap for a short run that touches tens of megabytes once. Left as it is, the heap takes
@@ -39,15 +38,9 @@ void prepare_heap() {
 #endif
 }
 
-/// Drops the variables that would change what git's plumbing reads or writes.
+/// Git is started in other folders than this one, where a relative path in its variables would lead nowhere.
 void prepare_git_environment() {
-  for (const char* name :
-       {"GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS", "GIT_FLUSH", "GIT_WORK_TREE",
-        "GIT_INDEX_FILE", "GIT_CONFIG", "GIT_GRAFT_FILE", "GIT_SHALLOW_FILE", "GIT_REPLACE_REF_BASE"}) {
-    unsetenv(name);
-  }
-  setenv("LC_ALL", "C", 1);  // Hints are chosen by git's English messages.
-  for (const char* name : kRepositoryFolders) {
+  for (const char* name : {"GIT_DIR", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_WORK_TREE", "GIT_INDEX_FILE"}) {
     const char* folder = std::getenv(name);
     if (folder != nullptr && *folder != '\0') setenv(name, std::filesystem::absolute(folder).c_str(), 1);
   }
@@ -99,11 +92,6 @@ void prepare_process() {
   prepare_heap();
   prepare_git_environment();
   watch_signals();
-}
-
-void forget_inherited_repository() {
-  for (const char* name : kRepositoryFolders) unsetenv(name);
-  for (const char* name : {"GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_NAMESPACE"}) unsetenv(name);
 }
 
 void end_by_signal(int number) {

@@ -13,9 +13,6 @@ void prepare_process();
 /// The environment as it was before that, for the user's own commands.
 const std::vector<std::string>& first_environment();
 
-/// Drops the variables that name a repository, as in a git hook, so that one named on the command line counts.
-void forget_inherited_repository();
-
 /// Ends git and removes unfinished files, and then dies of the signal so that the shell sees why.
 [[noreturn]] void end_by_signal(int number);
 

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "base/error.h"
+#include "base/file.h"
 #include "base/text.h"
 #include "dataset/case_file.h"
 #include "dataset/records.h"
@@ -13,13 +14,6 @@ namespace tracevic::dataset {
 namespace {
 
 using Fields = Record::Fields;
-
-const Fields& list_at(const Fields& object, const char* name) {
-  static const Fields none = Fields::array();
-  if (!object.contains(name)) return none;
-  if (!object[name].is_array()) throw Error(fmt::format("`{}` must be a list", name));
-  return object[name];
-}
 
 /// The entries are ids, or objects that have one as their `commit`.
 std::vector<std::string> commits_in(const Fields& list) {
@@ -73,22 +67,26 @@ Record::Fields to_pyszz(const Case& one, std::span<const git::ObjectId> selected
   return entry;
 }
 
-Answers read_answers(const std::filesystem::path& path) {
-  const std::string text = read_text(path);
+Answers read_answers(const std::filesystem::path& path, std::vector<std::string>& problems) {
   Answers answers;
   std::set<std::string> done;
-  std::string place;
-  try {
-    read_json_records(text, [&](const Record& record) {
-      place = record.place + ": ";
+  const auto add = [&](const Record& record) {
+    try {
       if (!record.error.empty()) throw Error(record.error);
       const std::string id = case_id_of(record);
       if (done.contains(id) && record.fields.contains("id")) throw Error(fmt::format("a second result for '{}'", id));
+      answers.insert_or_assign(id, answer_in(record.fields));
       if (!record.fields.contains("error")) done.insert(id);
-      answers[id] = answer_in(record.fields);
-    });
-  } catch (const std::exception& error) {
-    throw Error(fmt::format("cannot read the results in {}: {}{}", path.string(), place, error.what()));
+    } catch (const std::exception& error) {
+      problems.push_back(fmt::format("{}: {}", record.place, error.what()));
+    }
+  };
+  const std::string text = read_text(path);
+  try {
+    read_json_records(text, add);
+    if (answers.empty() && !problems.empty()) throw Error(problems.front());
+  } catch (const Error& error) {
+    throw Error(fmt::format("cannot read the results in {}: {}", path.string(), error.what()));
   }
   return answers;
 }

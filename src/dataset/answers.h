@@ -1,6 +1,6 @@
 #pragma once
 
-// The output of pyszz, for the scripts that read it.
+// Results as `eval` reads them, and as the scripts that were written for pyszz do.
 
 #include <filesystem>
 #include <map>
@@ -32,8 +32,9 @@ struct Answer {
 /// By the case's id.
 using Answers = std::map<std::string, Answer>;
 
-/// Reads the output of `tracevic batch` in either format, or of pyszz. Throws Error for a line that is no result, and
-/// for two results for one case unless the first is a failure.
-Answers read_answers(const std::filesystem::path& path);
+/// Reads the JSON output of `tracevic batch`, or of pyszz. A line that is no result, or a second result for a case
+/// whose first is no failure, is left out and named in `problems`. Throws Error if the file has such lines and no
+/// result.
+Answers read_answers(const std::filesystem::path& path, std::vector<std::string>& problems);
 
 }  // namespace tracevic::dataset

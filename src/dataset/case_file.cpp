@@ -3,8 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <set>
+#include <tuple>
+#include <utility>
 
+#include "base/address.h"
 #include "base/error.h"
 #include "base/file.h"
 #include "base/text.h"
@@ -16,6 +21,15 @@ namespace {
 
 using Fields = Record::Fields;
 
+// The columns of public data sets, such as CVEfixes and BigVul. The first that a case has stands in for a field that it
+// lacks. They are no synonyms, because a set may have several with different meanings.
+using Names = std::initializer_list<std::string_view>;
+const Names kFixNames{"fix", "commit_id", "commit_hash", "commit_sha", "commit", "sha", "hash"};
+const Names kLinkNames{"codelink", "commit_url", "commit_link", "patch_url", "ref_link", "url", "link"};
+const Names kAddressNames{"repo_url", "repository_url", "project_url", "git_url"};
+const Names kRepoNames{"repo", "project", "project_name"};
+const Names kIdNames{"cve_id", "cve", "vulnerability_id", "vuln_id", "ghsa_id"};
+
 /// Our name for a field, given any spelling of it or of pyszz's name.
 std::string field_name(std::string_view written) {
   static const std::map<std::string, std::string> synonyms{{"repo_name", "repo"},
@@ -23,7 +37,7 @@ std::string field_name(std::string_view written) {
                                                            {"fix_commit", "fix"},
                                                            {"fix_commit_hash", "fix"},
                                                            {"bug_commit_hash", "inducing"}};
-  std::string name = to_lower(trim(written));
+  std::string name = to_lower(trim_pasted(written));
   std::ranges::replace_if(
       name, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
   const auto synonym = synonyms.find(name);
@@ -35,8 +49,9 @@ class Values {
  public:
   explicit Values(const Fields& fields) {
     for (const auto& [name, value] : fields.items()) {
-      const bool is_blank = value.is_null() || (value.is_string() && trim(value.get<std::string>()).empty());
-      if (!is_blank) values_.emplace(field_name(name), &value);
+      const bool is_blank =
+          value.is_null() || (value.is_string() && trim_pasted(value.get_ref<const std::string&>()).empty());
+      if (!is_blank && !name.empty()) values_.emplace(field_name(name), &value);
     }
   }
 
@@ -50,6 +65,13 @@ class Values {
   std::string text(const std::string& name) const {
     const Fields* value = find(name);
     return value == nullptr ? "" : text_of(*value, name);
+  }
+
+  /// The first of `names` that has a value; empty if none has.
+  std::string first_of(Names names) const {
+    const auto* found =
+        std::ranges::find_if(names, [&](std::string_view name) { return values_.contains(std::string(name)); });
+    return found == names.end() ? "" : std::string(*found);
   }
 
   /// An array, or one text with any of the usual marks between its items.
@@ -83,7 +105,7 @@ class Values {
     } catch (const Fields::type_error&) {
       throw Error(fmt::format("`{}` is not UTF-8; save the file as UTF-8", name));
     }
-    return std::string(trim(value.get_ref<const std::string&>()));
+    return trim_pasted(value.get_ref<const std::string&>());
   }
 
   std::multimap<std::string, const Fields*> values_;
@@ -103,15 +125,49 @@ std::optional<model::Kind> parse_kind(const std::string& text) {
   throw Error(fmt::format("`kind` must be vulnerability or bug, not '{}'", text));
 }
 
+bool is_address(std::string_view text) {
+  return text.find("://") != std::string_view::npos || text.starts_with("git@");
+}
+
+/// The folder for a repository that is known by its address: "owner/name", or the name alone.
+std::string folder_for(std::string_view address) {
+  if (const size_t scheme = address.find("://"); scheme != std::string_view::npos) address.remove_prefix(scheme + 3);
+  const size_t host_end = address.find_first_of(address.starts_with("git@") ? ":/" : "/");
+  const std::string_view path = repository_page(address.substr(std::min(host_end, address.size())));
+  const std::vector<std::string_view> names = split(path.substr(std::min<size_t>(1, path.size())), '/');
+  if (names.size() < 2) return names.empty() ? "" : std::string(names.back());
+  return fmt::format("{}/{}", names[names.size() - 2], names.back());
+}
+
+/// Sets the repository and the fix, from whichever columns tell them.
+void fill_place(Case& one, const Values& values) {
+  const std::string fix_name = values.first_of(kFixNames);
+  const std::string link_name = values.first_of(kLinkNames);
+  one.repo = values.text(values.first_of(kRepoNames));
+  one.url = is_address(one.repo) ? std::exchange(one.repo, "") : values.text(values.first_of(kAddressNames));
+  for (const std::string& name : {fix_name, link_name}) {
+    const Fields* value = values.find(name);
+    if (!one.url.empty() || value == nullptr || !(value->is_string() || name == "fix")) continue;
+    const std::vector<std::string> items = values.list(name);
+    if (const std::optional<Link> link = parse_link(items.empty() ? "" : items.front())) one.url = link->repository;
+  }
+  if (one.repo.empty()) one.repo = folder_for(one.url);
+  // Links that are no commit's say more about what is wrong than the lack of a repository does.
+  if (!one.repo.empty()) check_repo(one.repo);
+  one.fix = values.revisions(fix_name.empty() ? link_name : fix_name);
+  check_repo(one.repo);
+  if (one.fix.empty()) throw Error("it has no `fix`");
+}
+
 void fill(Case& one) {
   const Values values(one.fields);
   const Fields* id = values.find("id");
   one.has_numeric_id = id != nullptr && id->is_number();
   one.id = one.has_numeric_id ? id->dump() : values.text("id");
-  one.repo = values.text("repo");
-  check_repo(one.repo);
-  one.fix = values.revisions("fix");
-  if (one.fix.empty()) throw Error("it has no `fix`");
+  // A case with both `repo` and `fix` has always had the default id, and files of results rely on that.
+  if (id == nullptr && (values.find("repo") == nullptr || values.find("fix") == nullptr))
+    one.id = values.text(values.first_of(kIdNames));
+  fill_place(one, values);
   one.kind = parse_kind(values.text("kind"));
   one.introduced = values.revisions("introduced");
   one.issue_date = values.text("earliest_issue_date");
@@ -130,13 +186,19 @@ class CaseList {
     } catch (const Error& error) {
       one.error = error.what();
     }
+    // Data sets have a row for each commit of an advisory, or for each function that a commit changes.
+    if (one.error.empty() && (one.id.starts_with("CVE-") || one.id.starts_with("GHSA-"))) {
+      if (!rows_.emplace(one.id, one.repo, one.fix).second) return cases.pop_back();
+      if (places_.contains(one.id)) one.id += " " + default_id(one.repo, one.fix.front());
+    }
     if (one.id.empty() && one.error.empty()) {
       one.id = default_id(one.repo, one.fix.front());
       if (places_.contains(one.id)) one.id += " at " + record.place;
     }
     if (const auto taken = places_.find(one.id); taken != places_.end()) {
-      one.error = fmt::format("{} has the id '{}' too; give each case its own, or list the parts of one fix together",
-                              taken->second, one.id);
+      if (one.error.empty())
+        one.error = fmt::format("{} has the id '{}' too; give each case its own, or list the parts of one fix together",
+                                taken->second, one.id);
       one.id.clear();
       one.has_numeric_id = false;
     }
@@ -149,10 +211,42 @@ class CaseList {
 
  private:
   std::map<std::string, std::string> places_;  // By id.
+  std::set<std::tuple<std::string, std::string, std::vector<std::string>>> rows_;
 };
 
-bool is_header(std::span<const std::string> cells) {
-  return std::ranges::count(cells, "repo", field_name) > 0 && std::ranges::count(cells, "fix", field_name) > 0;
+bool has_one_of(std::span<const std::string> cells, Names names) {
+  return std::ranges::any_of(cells,
+                             [&](const std::string& cell) { return std::ranges::count(names, field_name(cell)) > 0; });
+}
+
+bool names_a_fix(std::span<const std::string> cells) {
+  return has_one_of(cells, kFixNames) || has_one_of(cells, kLinkNames);
+}
+
+bool names_a_repo_and_a_fix(std::span<const std::string> cells) {
+  return names_a_fix(cells) && (has_one_of(cells, kRepoNames) || has_one_of(cells, kAddressNames));
+}
+
+/// One link on each line, below any titles. Returns false if no line is a link to a commit.
+bool read_links(std::string_view text, CaseList& list) {
+  size_t number = 0;
+  for (const std::string_view line : lines_of(text)) {
+    ++number;
+    const std::vector<std::string> cells = cells_of(line);
+    const std::string link = cells.empty() ? "" : trim_pasted(cells.front());
+    const bool is_link = cells.size() == 1 && link.starts_with("http") && is_address(link);
+    if (is_link || (!list.cases.empty() && !trim_pasted(line).empty())) {
+      list.add({fmt::format("line {}", number), {{"fix", link}}, is_link ? "" : "it is not one link to a commit"});
+    }
+  }
+  return !list.cases.empty();
+}
+
+/// A title above a table may start with a bracket too, but then no object follows it.
+bool looks_like_json(std::string_view text) {
+  text = trim(text);
+  if (text.starts_with('[')) text = trim(text.substr(1));
+  return text.empty() || text.starts_with('{') || text == "]";
 }
 
 }  // namespace
@@ -166,11 +260,11 @@ std::vector<Case> read_cases(const std::filesystem::path& path) {
   CaseList list;
   const auto add = [&](Record record) { list.add(std::move(record)); };
   try {
-    const bool is_json = trim(text).find_first_of("[{") == 0 || trim(text).empty() || path.extension() == ".jsonl";
-    if (is_json) {
+    if (looks_like_json(text) || path.extension() == ".jsonl") {
       read_json_records(text, add);
-    } else if (!read_csv_records(text, is_header, add)) {
-      throw Error("it is neither JSON nor CSV with a header that names `repo` and `fix`");
+    } else if (!read_csv_records(text, names_a_repo_and_a_fix, add) && !read_csv_records(text, names_a_fix, add) &&
+               !read_links(text, list)) {
+      throw Error("it is not JSON, a list of links, or CSV with a header that names `repo` and `fix`");
     }
   } catch (const Error& error) {
     throw Error(fmt::format("cannot read the cases in {}: {}", path.string(), error.what()), error.hint());

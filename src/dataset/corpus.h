@@ -1,6 +1,6 @@
 #pragma once
 
-// How cases divide among repositories.
+// Where the repositories of cases are, and how the cases divide among jobs.
 
 #include <filesystem>
 #include <vector>
@@ -9,8 +9,10 @@
 
 namespace tracevic::dataset {
 
-/// Throws Error unless `folder` is itself a repository or the top of a work tree. Git would go on to the folders above.
-void check_is_repository(const std::filesystem::path& folder);
+/// The folder of a case's repository. One that is known by its address may also be there under its last name alone, or
+/// with ".git". If it is missing and `clones` is set, it is cloned. Throws Error unless the folder is itself a
+/// repository or the top of a work tree, since git would go on to the folders above.
+std::filesystem::path locate(const std::filesystem::path& repos, const Case& one, bool clones = false);
 
 /// One of several jobs that share a case file.
 struct Shard {
@@ -20,9 +22,9 @@ struct Shard {
   /// Reads "I/N". Throws Misuse otherwise.
   static Shard parse(std::string_view text);
 
-  /// This shard's cases, in their order. Each repository goes whole to one shard: the largest first, each to the shard
-  /// that has the fewest cases so far.
-  std::vector<Case> select(std::vector<Case> cases) const;
+  /// This shard's cases, in their order. Repositories are dealt out, the largest first, each to the shard that has the
+  /// fewest cases so far. One with more than a shard's share is first cut into pieces, unless `keeps_whole` is set.
+  std::vector<Case> select(std::vector<Case> cases, bool keeps_whole = false) const;
 };
 
 }  // namespace tracevic::dataset

@@ -15,6 +15,41 @@ namespace {
 
 constexpr double kTail = 0.025;
 
+/// The counts behind the figures: of one case, or summed over several. It holds nothing but doubles.
+struct CaseTally {
+  static constexpr std::array<size_t, 4> kHitDepths{1, 3, 10, SIZE_MAX};
+  static constexpr size_t kCutoffs = 3;
+  static constexpr size_t kCalibrationBins = 5;
+
+  /// Predicted items against true ones. `right` and `found` differ only for lines, of which several can lead to one
+  /// commit and one to several.
+  struct Match {
+    double predicted = 0, right = 0, truths = 0, found = 0;
+  };
+
+  double cases = 0, answered = 0;
+  std::array<double, kHitDepths.size()> hits{};
+  std::array<Match, kCutoffs> top{};
+  Match selected;
+
+  double with_lines = 0;
+  std::array<double, kCutoffs> line_hits{};
+  std::array<Match, kCutoffs> top_lines{};
+
+  double with_probability = 0, sure = 0, sure_and_right = 0;
+  std::array<double, kCalibrationBins> overconfidence{};
+
+  double with_releases = 0, release_cases = 0, exact_releases = 0;
+  Match releases;
+
+  CaseTally& operator+=(const CaseTally& other) {
+    using Counts = std::array<double, sizeof(CaseTally) / sizeof(double)>;
+    Counts sum = std::bit_cast<Counts>(*this);
+    std::ranges::transform(sum, std::bit_cast<Counts>(other), sum.begin(), std::plus());
+    return *this = std::bit_cast<CaseTally>(sum);
+  }
+};
+
 double ratio(double part, double whole) {
   return whole > 0 ? part / whole : 0;
 }
@@ -149,28 +184,6 @@ void tally_releases(const Case& one, const Answer& answer, const std::optional<K
   tally.releases = {static_cast<double>(predicted.size()), found, static_cast<double>(truth.size()), found};
 }
 
-}  // namespace
-
-std::vector<Figure> evaluate(std::span<const Case* const> cases, const Answers& answers, const EvalOptions& options) {
-  const Answer none;
-  std::vector<CaseTally> tallies;
-  CaseTally all;
-  for (const Case* one : cases) {
-    const auto answer = answers.find(one->id);
-    all += tallies.emplace_back(tally_case(*one, answer == answers.end() ? none : answer->second, options));
-  }
-  std::vector<Figure> figures = figures_of(all, all);
-  if (options.resamples > 0) add_intervals(figures, tallies, all, options);
-  return figures;
-}
-
-CaseTally& CaseTally::operator+=(const CaseTally& other) {
-  using Counts = std::array<double, sizeof(CaseTally) / sizeof(double)>;
-  Counts sum = std::bit_cast<Counts>(*this);
-  std::ranges::transform(sum, std::bit_cast<Counts>(other), sum.begin(), std::plus());
-  return *this = std::bit_cast<CaseTally>(sum);
-}
-
 CaseTally tally_case(const Case& one, const Answer& answer, const EvalOptions& options) {
   Truth truth;
   truth.add(one.inducing);
@@ -185,6 +198,21 @@ CaseTally tally_case(const Case& one, const Answer& answer, const EvalOptions& o
   tally.with_releases = answer.affected ? 1 : 0;
   if (one.affected) tally_releases(one, answer, options.known_tags, tally);
   return tally;
+}
+
+}  // namespace
+
+std::vector<Figure> evaluate(std::span<const Case* const> cases, const Answers& answers, const EvalOptions& options) {
+  const Answer none;
+  std::vector<CaseTally> tallies;
+  CaseTally all;
+  for (const Case* one : cases) {
+    const auto answer = answers.find(one->id);
+    all += tallies.emplace_back(tally_case(*one, answer == answers.end() ? none : answer->second, options));
+  }
+  std::vector<Figure> figures = figures_of(all, all);
+  if (options.resamples > 0) add_intervals(figures, tallies, all, options);
+  return figures;
 }
 
 }  // namespace tracevic::dataset

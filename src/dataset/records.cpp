@@ -24,17 +24,6 @@ std::string reason_of(const Fields::exception& error) {
   return std::string(reason.substr(0, reason.find("; last read")));
 }
 
-Fields parse(std::string_view text) {
-  try {
-    return Fields::parse(text, [](int depth, Fields::parse_event_t, Fields&) {
-      if (depth > kDeepestNesting) throw Error(fmt::format("values are nested over {} deep", kDeepestNesting));
-      return true;
-    });
-  } catch (const Fields::exception& error) {
-    throw Error(reason_of(error));
-  }
-}
-
 Record make_record(std::string place, Fields value) {
   if (!value.is_object()) return {.place = std::move(place), .error = "it is not a JSON object"};
   return {std::move(place), std::move(value)};
@@ -48,17 +37,6 @@ struct Row {
   size_t lines = 0;
   bool is_whole = false;
 };
-
-/// The lines with their endings, which may be CR, LF or both.
-std::vector<std::string_view> lines_of(std::string_view text) {
-  std::vector<std::string_view> lines;
-  while (!text.empty()) {
-    const size_t end = std::min(text.find_first_of("\r\n"), text.size());
-    lines.push_back(text.substr(0, end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
-    text.remove_prefix(lines.back().size());
-  }
-  return lines;
-}
 
 /// The row that starts on the first of `lines`. One with a stray quotation mark takes only that line.
 Row parse_row(std::span<const std::string_view> lines, char delimiter) {
@@ -98,10 +76,42 @@ Record make_record(const Row& header, const Row& row, size_t number) {
 
 }  // namespace
 
+Fields parse_json(std::string_view text) {
+  try {
+    return Fields::parse(text, [](int depth, Fields::parse_event_t, Fields&) {
+      if (depth > kDeepestNesting) throw Error(fmt::format("values are nested over {} deep", kDeepestNesting));
+      return true;
+    });
+  } catch (const Fields::exception& error) {
+    throw Error(reason_of(error));
+  }
+}
+
+const Fields& list_at(const Fields& object, const char* name) {
+  static const Fields none = Fields::array();
+  if (!object.contains(name) || object[name].is_null()) return none;
+  if (!object[name].is_array()) throw Error(fmt::format("`{}` must be a list", name));
+  return object[name];
+}
+
+std::vector<std::string_view> lines_of(std::string_view text) {
+  std::vector<std::string_view> lines;
+  while (!text.empty()) {
+    const size_t end = std::min(text.find_first_of("\r\n"), text.size());
+    lines.push_back(text.substr(0, end + (text.substr(end).starts_with("\r\n") ? 2 : 1)));
+    text.remove_prefix(lines.back().size());
+  }
+  return lines;
+}
+
+std::vector<std::string> cells_of(std::string_view line) {
+  return parse_row({&line, 1}, ',').cells;
+}
+
 Record parse_json_line(std::string_view line, size_t number) {
   const std::string place = fmt::format("line {}", number);
   try {
-    return make_record(place, parse(line));
+    return make_record(place, parse_json(line));
   } catch (const Error& error) {
     std::string reason = error.what();
     constexpr std::string_view kOnlyLine = "line 1, ";
@@ -113,7 +123,7 @@ Record parse_json_line(std::string_view line, size_t number) {
 void read_json_records(std::string_view text, const std::function<void(Record)>& receive) {
   size_t number = 0;
   if (trim(text).starts_with('[')) {
-    for (Fields& value : parse(text)) receive(make_record(fmt::format("entry {}", ++number), std::move(value)));
+    for (Fields& value : parse_json(text)) receive(make_record(fmt::format("entry {}", ++number), std::move(value)));
     return;
   }
   const std::vector<std::string_view> lines = split(text, '\n');

@@ -15,9 +15,15 @@
 namespace tracevic::dataset {
 namespace {
 
-/// Whether `tail` can be a line that was cut short, given how such a line would start.
-bool is_torn(std::string_view tail, std::string_view start) {
-  return (tail.starts_with(start) || start.starts_with(tail)) && !Record::Fields::accept(tail);
+/// Whether `tail`, the end of a file, can be a result that was cut short.
+bool is_torn(std::string_view tail, ResultLayout layout, bool is_first) {
+  const bool is_row = layout.form == ResultLayout::Form::kCsv;
+  const std::string start = layout.lead(is_first) + (is_row ? "" : "{\"id\":");
+  if (start.starts_with(tail)) return true;
+  if (!tail.starts_with(start)) return false;
+  const std::string_view own = tail.substr(layout.lead(is_first).size());
+  return own.find('\n') == std::string_view::npos &&
+         (is_row || !(Record::Fields::accept(own) || Record::Fields::accept(tail)));
 }
 
 /// Whether this is the id that a case gets when its own cannot be read.
@@ -27,8 +33,14 @@ bool names_place(std::string_view id) {
 
 }  // namespace
 
-std::string ResultLayout::line(std::string_view result, bool is_first) const {
-  return fmt::format("{}{}\n", !is_array ? "" : is_first ? "[" : ",", result);
+std::set<std::string> ResultFile::ids_in(const std::filesystem::path& path, ResultLayout layout) {
+  std::set<std::string> ids;
+  const std::string text = is_regular_file(path) ? read_file(path) : "";
+  for (const std::string_view line : split(text, '\n')) {
+    const size_t lead = std::min(layout.lead(false).size(), line.size());
+    if (const std::string id = id_of(layout.parse(line.substr(lead), 0)); !id.empty()) ids.insert(id);
+  }
+  return ids;
 }
 
 ResultFile::ResultFile(const std::filesystem::path& path, ResultLayout layout, std::span<const Case> cases,
@@ -54,15 +66,24 @@ ResultFile::ResultFile(const std::filesystem::path& path, ResultLayout layout, s
 void ResultFile::load(std::string_view text, const Check& check) {
   std::map<std::string_view, const Case*> by_id;
   for (const Case& one : cases_) by_id[one.id] = &one;
-  const size_t lead = layout_.is_array ? 1 : 0;
   for (std::string_view rest = text; !layout_.ending(lines_ == 0).starts_with(rest);) {
-    const std::string start(trim(layout_.line("{\"id\":", lines_ == 0)));
+    if (is_torn(rest, layout_, lines_ == 0)) return;
+    // The tables of several shards may have been joined, each with its header.
+    const std::string header = layout_.form == ResultLayout::Form::kCsv ? layout_.lead(true) : "";
+    if (!header.empty() && rest.starts_with(header) && (lines_ > 0 || rest.substr(header.size()).starts_with(header))) {
+      rest.remove_prefix(header.size());
+      size_ += header.size();
+      is_tidy_ = false;
+      continue;
+    }
+    const std::string lead = layout_.lead(lines_ == 0);
+    const bool has_lead = rest.starts_with(lead);
+    rest.remove_prefix(has_lead ? lead.size() : 0);
+    size_ = text.size() - rest.size();
     const std::string_view line = take_until(rest, '\n');
-    Record record = parse_json_line(line.substr(std::min(lead, line.size())), lines_ + 1);
-    if (!record.error.empty() && size_ + line.size() == text.size() && is_torn(line, start)) return;
-    if (!line.starts_with(start)) record.fields.clear();
+    const Record record = layout_.parse(has_lead ? line : "", lines_ + 1);
     const auto one = by_id.find(id_of(record));
-    keep(record, {size_ + lead, line.size() - lead}, one == by_id.end() ? nullptr : one->second, check);
+    keep(record, {size_, line.size()}, one == by_id.end() ? nullptr : one->second, check);
     size_ += line.size() + 1;
     ++lines_;
   }
@@ -74,14 +95,13 @@ void ResultFile::keep(const Record& record, const Stored& stored, const Case* on
   if (one == nullptr && failed && names_place(id)) return;  // That line of the case file has been mended.
   const std::string objection = id.empty()       ? "is not a result in this format"
                                 : one == nullptr ? fmt::format("is for '{}', which is not a case of this run", id)
-                                : is_done(*one)  ? fmt::format("is a second result for '{}'", id)
                                 : failed         ? ""
                                                  : check(*one, record.fields);
   if (!objection.empty()) {
     throw Error(fmt::format("cannot continue {}: {} {}", path_.string(), record.place, objection),
                 "name another file with -o, or remove this one");
   }
-  results_[id] = {stored.offset, stored.size, !failed};
+  if (!is_done(*one)) results_[id] = {stored.offset, stored.size, !failed};
 }
 
 bool ResultFile::is_done(const Case& one) const {
@@ -97,7 +117,7 @@ void ResultFile::add(const Case& one, std::string_view result) {
 
 void ResultFile::finish() {
   const auto stored = [&](const Case& one) { return results_.at(one.id); };
-  if (lines_ == cases_.size() &&
+  if (is_tidy_ && lines_ == cases_.size() &&
       std::ranges::is_sorted(cases_, {}, [&](const Case& one) { return stored(one).offset; })) {
     append(layout_.ending(cases_.empty()));
     if (fsync(fileno(file_.get())) != 0) fail();

@@ -154,7 +154,7 @@ std::string gist_of(const Evidence& evidence, const git::ObjectId& id) {
 
 void count_releases(history::History& history, const change::Fix& fix, const std::vector<git::ObjectId>& ids,
                     std::vector<Dossier::Candidate>& shown) {
-  std::vector<history::Ref> tags = releases::list_refs(history.repository());
+  std::vector<history::Ref> tags = releases::choose_refs(history.repository(), fix, {}).all;
   std::erase_if(tags, [](const history::Ref& ref) { return !ref.is_tag; });
   if (tags.empty()) return;
   std::vector<git::ObjectId> covered = ids;

@@ -141,7 +141,7 @@ Command command_at(const std::filesystem::path& path, std::vector<std::string> a
   command.environment = {
       "LC_ALL=C",   "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",  "GIT_FLUSH",
       "GIT_CONFIG", "GIT_GRAFT_FILE",     "GIT_SHALLOW_FILE",     "GIT_REPLACE_REF_BASE", "GIT_DIFF_OPTS"};
-  if (!path.empty() && path != ".") {
+  if (!path.empty()) {
     command.environment.insert(command.environment.end(),
                                {"GIT_DIR", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES",
                                 "GIT_QUARANTINE_PATH", "GIT_NAMESPACE", "GIT_WORK_TREE", "GIT_INDEX_FILE"});

@@ -1,1 +1,2 @@
-tracevic_layer(releases tracevic_baselines)
+find_package(nlohmann_json REQUIRED)
+tracevic_layer(releases nlohmann_json::nlohmann_json tracevic_baselines)

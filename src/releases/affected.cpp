@@ -40,9 +40,7 @@ class Writer {
     add_turns(releases);
     for (size_t ref = 0; ref < ancestry_.refs().size(); ++ref)
       (ancestry_.refs()[ref].is_tag ? releases.tags : releases.branches).push_back(verdict_of(ref));
-    const BitSet affected = commits_that_are(Status::kAffected);
-    releases.lines = find_release_lines(ancestry_, affected);
-    releases.spans = find_spans(ancestry_, affected);
+    releases.spans = find_spans(ancestry_, commits_that_are(Status::kAffected));
     releases.unknown_spans = find_spans(ancestry_, commits_that_are(Status::kUnknown));
     for (const flaw::Site& site : flaw_.sites) {
       if (std::ranges::count(releases.files, site.path) == 0) releases.files.push_back(site.path);
@@ -173,7 +171,8 @@ std::optional<Releases> find_releases(history::History& history, const Question&
   for (const Trailers::Named& named : trailers.all) ids.insert(ids.end(), named.commits.begin(), named.commits.end());
   for (const change::Part& part : question.fix.parts)
     ids.push_back(part.is_committed() ? part.commit->id : part.base());
-  const history::Ancestry ancestry(history, list_refs(repository), ids);
+  const Refs refs = choose_refs(repository, question.fix, question.refs);
+  const history::Ancestry ancestry(history, refs.all, ids);
 
   Judge judge(history, ancestry, question.fix, question.flaw);
   const std::optional<Cause> cause =
@@ -200,6 +199,7 @@ std::optional<Releases> find_releases(history::History& history, const Question&
     if (!doubt.also_affected.empty() || !doubt.not_affected.empty()) releases.doubts.push_back(std::move(doubt));
   }
   note_what_the_clone_lacks(repository, releases);
+  add_ranges(ancestry, refs, question.refs, releases);
   return releases;
 }
 

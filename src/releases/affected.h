@@ -17,6 +17,7 @@
 #include "flaw/flaw.h"
 #include "rank/ranking.h"
 #include "releases/releases.h"
+#include "releases/tags.h"
 
 namespace tracevic::releases {
 
@@ -26,6 +27,7 @@ struct Question {
   std::span<const git::ObjectId> given;  // The inducing commits, if the user knows them.
   /// Called only if no commit is given and trailers do not explain the whole fix. The ranking must outlive the call.
   std::function<const rank::Ranking&()> rank;
+  RefChoice refs{};
 };
 
 /// Judges every tag and branch. Empty if nothing names an inducing commit.

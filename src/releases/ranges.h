@@ -4,14 +4,18 @@
 
 #include "history/ancestry.h"
 #include "releases/releases.h"
+#include "releases/tags.h"
 
 namespace tracevic::releases {
 
-/// Cuts the tags, in version order, wherever one does not follow the last: it is named otherwise, or it is older and
-/// does not descend from it, as where a stable branch lives on beside the next version.
-std::vector<ReleaseLine> find_release_lines(const history::Ancestry& ancestry, const BitSet& affected);
-
 /// Spans that hold exactly the `affected` commits, oldest first.
 std::vector<Span> find_spans(const history::Ancestry& ancestry, const BitSet& affected);
+
+/// Fills in `record_spans` and `first_parent_spans` from `spans` and `unknown_spans`.
+void add_record_spans(const history::Ancestry& ancestry, Releases& releases);
+
+/// Given the verdicts and the spans, fills in the versions, the modules and the lines, and for a record its spans.
+/// `ancestry` must have `refs.all`. Throws Misuse if `choice.fixed_in` is no version, or one that lacks the fix.
+void add_ranges(const history::Ancestry& ancestry, const Refs& refs, const RefChoice& choice, Releases& releases);
 
 }  // namespace tracevic::releases

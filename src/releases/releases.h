@@ -34,23 +34,44 @@ struct Verdict {
   Status status = Status::kUnaffected;
   std::string reason;                 // A sentence for people.
   std::optional<double> probability;  // That it has the flaw, where the ranker named the inducing commit.
+  std::string version;                // Of a tag that is a release of the flawed code.
 };
 
-/// Tags that follow one another, as indices into Releases::tags.
-struct ReleaseLine {
-  /// A run of affected tags. The tag at `end` is the first without the flaw, unless the line ends there.
-  struct Range {
-    size_t begin, end;
-  };
-
+/// Versions in a row with one status. Their tags are those from `begin` up to `end` in Releases::tags.
+struct Range {
   size_t begin = 0, end = 0;
-  std::vector<Range> ranges;
+  Status status = Status::kAffected;
+  std::string first, last;
+  std::string next;                   // The version after them, if there is one and it is known to lack the flaw.
+  std::optional<double> probability;  // The least of its tags'.
+};
+
+/// Releases that follow one another in time as well as in number.
+struct ReleaseLine {
+  size_t begin = 0, end = 0;  // In Releases::tags.
+  size_t module = 0;
+  std::vector<Range> ranges, unknown;  // The affected ones, and those that could not be decided.
+};
+
+struct Package {
+  std::string ecosystem, name;  // As OSV writes them.
+
+  bool operator==(const Package&) const = default;
+};
+
+/// A part of a project that has its own version numbers; most projects are one.
+struct Module {
+  std::vector<Package> packages;
+  std::string version_type;  // As CVE records name it.
+  /// All its versions in order, across lines. An affected one that more likely than not lacks the flaw is unknown here.
+  std::vector<Range> runs;
 };
 
 /// The descendants of `introduced` that descend from none of `fixed`, each commit counting as its own descendant.
 struct Span {
   git::ObjectId introduced;
   std::vector<git::ObjectId> fixed;
+  git::ObjectId last_affected, limit;  // Only in `first_parent_spans`, as OSV means them.
 };
 
 /// How the answer would differ if a runner-up were the inducing commit.
@@ -64,11 +85,14 @@ struct Releases {
   std::vector<git::CommitPtr> introduced;
   Source source = Source::kGiven;
   std::vector<Turn> turns;
-  std::vector<Verdict> tags, branches;  // In version order.
+  std::vector<Verdict> tags, branches;  // The releases come first, in version order.
+  std::vector<Module> modules;
   std::vector<ReleaseLine> lines;
   /// Together, all the affected commits. The last span that a commit descends from also decides it alone.
   std::vector<Span> spans;
   std::vector<Span> unknown_spans;  // The same for the commits that could not be decided.
+  /// For a record: both kinds together, and the further ones that osv.dev needs to find the same commits.
+  std::vector<Span> record_spans, first_parent_spans;
   std::vector<Doubt> doubts;
   std::vector<std::string> files;  // The fixed files that were compared.
   std::vector<std::string> notes;

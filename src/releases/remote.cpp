@@ -5,7 +5,9 @@
 #include <algorithm>
 #include <cctype>
 
+#include "base/address.h"
 #include "base/text.h"
+#include "git/layout.h"
 
 namespace tracevic::releases {
 namespace {
@@ -18,6 +20,43 @@ bool is_plain(unsigned char letter, std::string_view also) {
 
 bool is_made_of(std::string_view text, std::string_view also) {
   return !text.empty() && std::ranges::all_of(text, [&](char letter) { return is_plain(letter, also); });
+}
+
+/// Whether a URL's host is a name on the internet, and no short name from the user's settings.
+bool has_public_host(std::string_view url) {
+  url.remove_prefix(std::min(url.find("://") + 3, url.size()));
+  return take_until(url, '/').find_first_of(".[") != kNone;
+}
+
+/// An address that is public as it is written stays so, because `insteadOf` often leads to a private mirror.
+std::string url_of_remote(const git::Layout& layout, const std::string& address) {
+  if (std::string url = public_url(address); has_public_host(url)) return url;
+  constexpr std::string_view kSection = "url.";
+  std::string expanded;
+  size_t longest = 0;
+  for (const auto& [key, value, is_own] : layout.settings) {
+    if (!key.starts_with(kSection) || !key.ends_with(".insteadof") || !address.starts_with(value) ||
+        value.size() <= longest)
+      continue;
+    longest = value.size();
+    expanded = key.substr(kSection.size(), key.rfind('.') - kSection.size()).append(address, longest);
+  }
+  std::string url = public_url(expanded);
+  return has_public_host(url) ? url : "";
+}
+
+/// The name and the public URL of each remote that has one: "upstream", then "origin", then the others.
+std::vector<std::pair<std::string, std::string>> public_remotes(const git::Layout& layout) {
+  constexpr std::string_view kSection = "remote.";
+  std::vector<std::pair<std::string, std::string>> remotes;
+  for (const auto& [key, value, is_own] : layout.settings) {
+    if (!is_own || !key.starts_with(kSection) || !key.ends_with(".url")) continue;
+    if (std::string url = url_of_remote(layout, value); !url.empty())
+      remotes.emplace_back(key.substr(kSection.size(), key.rfind('.') - kSection.size()), std::move(url));
+  }
+  std::ranges::stable_sort(
+      remotes, {}, [](const auto& remote) { return std::pair(remote.first != "upstream", remote.first != "origin"); });
+  return remotes;
 }
 
 }  // namespace
@@ -36,29 +75,28 @@ std::string public_url(std::string_view address) {
   }
   rest = rest.substr(0, rest.find_first_of("?#"));
   if (!is_url && (rest.find(':') == kNone || rest.find("::") != kNone)) return {};
-  const std::string_view host = take_until(rest, is_url ? '/' : ':');
+  std::string_view host = take_until(rest, is_url ? '/' : ':');
   if (!is_made_of(host, ".-_:[]")) return {};
-  std::string url = fmt::format("{}://{}/", scheme, host);
+  const bool is_ssh = scheme.find("ssh") != kNone;
+  // The port is ssh's own, and "github.com-work" is a name from the user's ssh settings.
+  if (is_ssh && !host.starts_with('['))
+    host = host.substr(0, std::min(host.find(':'), host.find('-', host.rfind('.'))));
+  std::string url = fmt::format("{}://{}/", is_ssh ? "https" : scheme, host);
   for (const unsigned char letter : rest.substr(rest.starts_with('/') ? 1 : 0))
     url += is_plain(letter, "/.-_~+%:") ? std::string(1, static_cast<char>(letter)) : fmt::format("%{:02X}", letter);
   return url;
 }
 
 std::string public_url(const git::Repository& repository) {
-  if (!std::filesystem::exists(repository.common_dir() / "config")) return {};
-  std::string best;
-  int best_rank = 0;
-  const std::string settings = repository.run({"config", "--local", "--list", "-z"});
-  for (std::string_view setting : split(settings, '\0')) {
-    const std::string_view key = take_until(setting, '\n');
-    if (!key.starts_with("remote.") || !key.ends_with(".url")) continue;
-    const int rank = key == "remote.upstream.url" ? 3 : key == "remote.origin.url" ? 2 : 1;
-    if (std::string url = public_url(setting); !url.empty() && rank > best_rank) {
-      best = std::move(url);
-      best_rank = rank;
-    }
+  const auto remotes = public_remotes(repository.layout());
+  return remotes.empty() ? "" : remotes.front().second;
+}
+
+std::string remote_at(const git::Repository& repository, std::string_view url) {
+  for (const auto& [name, own] : public_remotes(repository.layout())) {
+    if (repository_page(own) == repository_page(url)) return name;
   }
-  return best;
+  return "";
 }
 
 }  // namespace tracevic::releases

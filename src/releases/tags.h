@@ -1,36 +1,42 @@
 #pragma once
 
-#include <cstdint>
+// Chooses the tags and branches to judge, and says which of the tags are releases of the flawed code.
+
+#include <optional>
 #include <string>
-#include <string_view>
 #include <vector>
 
+#include "change/fix.h"
 #include "history/ancestry.h"
+#include "releases/releases.h"
+#include "releases/version.h"
 
 namespace tracevic::releases {
 
-/// A tag's name read as a version. Within one prefix: 1.2-rc1 < 1.2 < 1.2a < 1.2.1 < 1.10.
-class Version {
- public:
-  explicit Version(std::string_view name);
-
-  bool operator<(const Version& other) const;
-  /// Whether the text before the first number is the same.
-  bool is_named_like(const Version& other) const { return prefix_ == other.prefix_; }
-  /// Whether the two differ only from their last number on, as 1.2.3 and 1.2.4-rc1 do.
-  bool is_sibling_of(const Version& other) const;
-
- private:
-  enum class Stage { kDevelopment, kAlpha, kBeta, kPreview, kCandidate, kFinal };
-
-  std::string prefix_;
-  std::vector<uint64_t> numbers_;
-  Stage stage_ = Stage::kFinal;
-  std::string suffix_;  // With its numbers padded, so that it sorts as text.
+struct RefChoice {
+  std::vector<std::string> tags;      // Globs. If there are any, these tags are the releases, and no other is judged.
+  std::vector<std::string> fixed_in;  // Versions that will have the fix and are not tagged yet.
+  std::optional<Package> package;     // In place of the manifest's.
+  /// For a record, only what is published is judged: the releases, the branches of the remote that has this address,
+  /// and the branches that match one of `branches`.
+  std::optional<std::string> published_at;
+  std::vector<std::string> branches;
 };
 
-/// The tags that lead to a commit and the branches, in version order. A remote's branch is left out if a local one has
-/// its name and its commit.
-std::vector<history::Ref> list_refs(const git::Repository& repository);
+struct Refs {
+  struct Release {
+    size_t module;
+    Version version;
+  };
+
+  /// The releases by module and version, then the other tags, then the branches. A tag that leads to no commit is left
+  /// out, and so is a remote's branch if a local one has its name and its commit.
+  std::vector<history::Ref> all;
+  std::vector<Release> releases;  // For the first of `all`.
+  std::vector<Module> modules;    // With only their packages set.
+  std::vector<std::string> notes;
+};
+
+Refs choose_refs(git::Repository& repository, const change::Fix& fix, const RefChoice& choice);
 
 }  // namespace tracevic::releases

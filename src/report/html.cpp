@@ -122,6 +122,10 @@ class PageData {
       Json& tags = data["lines"].emplace_back(Json::array());
       for (size_t tag = line.begin; tag < line.end; ++tag) tags.push_back(shown(impact.tag_verdicts[tag]));
     }
+    // The tags that are no releases come last, and each stands alone.
+    for (const Impact::Verdict& tag : impact.tag_verdicts) {
+      if (tag.version.empty()) data["lines"].push_back(Json::array({shown(tag)}));
+    }
     for (const Impact::Event& event : impact.events) {
       if (event.basis != "original") data["events"].push_back({{"commit", add(event.commit)}, {"text", event.text}});
     }

@@ -21,38 +21,45 @@ std::string short_list(std::vector<std::string> items) {
   return printable(fmt::format("{}", fmt::join(items, ", ")));
 }
 
-/// `names` are tags in version order. Neighbours in one line are put as a range.
+/// `names` are tags in the order of the verdicts. Releases that are neighbours in one line are put as a range.
 std::string runs_of(const Impact& impact, const std::vector<std::string>& names) {
   std::vector<std::string> runs;
   auto next = names.begin();
   for (const Impact::Line& line : impact.lines) {
     for (size_t tag = line.begin; tag < line.end; ++tag) {
-      const auto first = next;
+      const size_t first = tag;
       for (; tag < line.end && next != names.end() && impact.tag_verdicts[tag].name == *next; ++tag) ++next;
-      if (next != first) runs.push_back(span_of(*first, next[-1]));
+      if (tag != first)
+        runs.push_back(span_of(impact.tag_verdicts[first].version, impact.tag_verdicts[tag - 1].version));
     }
   }
+  runs.insert(runs.end(), next, names.end());
   return short_list(runs);
 }
 
+std::string section(std::string_view title, const std::string& line, const Style& style) {
+  return line.empty() ? "" : fmt::format("\n{}\n  {}\n", style.bold(title), line);
+}
+
 std::string ranges(const Impact& impact, const Style& style) {
-  std::vector<std::pair<std::string, std::string>> rows;
-  size_t width = 0;
+  std::string rows;
   for (const Impact::Line& line : impact.lines) {
     for (const Impact::Range& range : line.ranges) {
-      rows.emplace_back(span_of(impact.tag_verdicts[range.begin].name, impact.tag_verdicts[range.end - 1].name),
-                        range.end == line.end ? style.red("no fixed release in this line")
-                        : impact.tag_verdicts[range.end].status == "fixed"
-                            ? style.green("fixed in " + printable(impact.tag_verdicts[range.end].name))
-                            : style.green("not in " + printable(impact.tag_verdicts[range.end].name)));
-      width = std::max(width, rows.back().first.size());
+      rows += fmt::format("  {}{}\n", range_phrase(impact, line, range, style),
+                          range.probability ? style.dim(fmt::format(" ({})", percent(*range.probability))) : "");
     }
   }
-  if (rows.empty()) return "\n" + style.bold("No release was affected.") + "\n";
-  std::string text = fmt::format("\n{} ({} of {} tags)\n", style.bold("Affected releases"), impact.tags.size(),
-                                 impact.tag_verdicts.size());
-  for (const auto& [tags, fixed] : rows) text += fmt::format("  {:<{}}  {}\n", tags, width, fixed);
-  return text;
+  std::vector<std::string> others;
+  for (const Impact::Verdict& tag : impact.tag_verdicts) {
+    if (tag.version.empty() && tag.status == "affected") others.push_back(tag.name);
+  }
+  const bool is_clear = impact.unknown.empty() && (others.empty() || !impact.lines.empty());
+  const char* title = !rows.empty() ? "Affected releases"
+                      : is_clear    ? "No release was affected."
+                                    : "No release is known to be affected.";
+  return fmt::format("\n{}\n{}", style.bold(title), rows) +
+         section("Could not be decided, so may be affected", unknown_phrase(impact), style) +
+         section("Affected tags that are not taken for releases of this code", short_list(others), style);
 }
 
 std::string reasons_for(std::string_view title, const std::vector<Impact::Verdict>& verdicts, const Style& style) {
@@ -73,6 +80,26 @@ std::string source_phrase(const Impact& impact) {
   return impact.source == "given" ? "as given" : "from the fix's Fixes: trailer";
 }
 
+std::string range_phrase(const Impact& impact, const Impact::Line& line, const Impact::Range& range,
+                         const Style& style) {
+  // With several modules, a version means nothing without its module's name.
+  const std::vector<Impact::Package>& packages = impact.modules[line.module].packages;
+  const std::string module =
+      impact.modules.size() == 1
+          ? ""
+          : printable(packages.empty() ? impact.tag_verdicts[range.begin].name : packages.front().name) + ": ";
+  const std::string end =
+      range.end == line.end ? style.red("no fixed release in this line")
+      : range.next.empty()  ? style.yellow("and perhaps later ones")
+                            : style.green((impact.tag_verdicts[range.end].status == "fixed" ? "fixed in " : "not in ") +
+                                          printable(range.next));
+  return fmt::format("{}{}, {}", module, span_of(range.first, range.last), end);
+}
+
+std::string unknown_phrase(const Impact& impact) {
+  return runs_of(impact, impact.unknown);
+}
+
 std::string doubt_phrase(const Impact& impact, const Impact::Doubt& doubt) {
   std::vector<std::string> clauses;
   if (!doubt.also_affected.empty()) clauses.push_back(runs_of(impact, doubt.also_affected) + " would be affected too");
@@ -84,8 +111,8 @@ std::string to_text(const Impact& impact, bool explains, const Style& style) {
   std::string text = fmt::format("{} ({})\n", style.bold("Introduced by"), source_phrase(impact));
   for (const Commit& commit : impact.causes) text += fmt::format("  {}\n", commit_line(commit, style));
   text += ranges(impact, style);
-  if (!impact.branches.empty())
-    text += fmt::format("\n{}\n  {}\n", style.bold("Unfixed branches"), short_list(impact.branches));
+  text += section("Unfixed branches", short_list(impact.branches), style);
+  text += section("Branches that could not be decided", short_list(impact.unknown_branches), style);
 
   std::string events;
   for (const Impact::Event& event : impact.events) {

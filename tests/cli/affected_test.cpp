@@ -20,7 +20,8 @@ class Affected : public releases::Project {
 
   ProgramRun run(std::vector<std::string> options) const {
     options.insert(options.begin(), {"affected", fix.hex(), "--introduced", inducing.hex()});
-    return run_tracevic(options, {{"TRACEVIC_CACHE_DIR", cache.path()}}, repo.path());
+    return run_tracevic(options, {{"TRACEVIC_CACHE_DIR", cache.path()}, {"SOURCE_DATE_EPOCH", "1700000000"}},
+                        repo.path());
   }
   void index() const { run_tracevic({"index"}, {{"TRACEVIC_CACHE_DIR", cache.path()}}, repo.path()); }
 

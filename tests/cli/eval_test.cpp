@@ -109,7 +109,17 @@ TEST_F(Eval, IntervalsAreSeededAndAsWideAsTheBinomialSays) {
   EXPECT_NE(figures({"--bootstrap", "9", "--seed", "2"}), figures({"--bootstrap", "9"}));
 }
 
-TEST_F(Eval, RefusesWhatItCannotScore) {
+TEST_F(Eval, ReportsABadRowAndGoesOn) {
+  const std::string clean = eval({}).out;
+  write("cases", std::string(kCases) + "{\"id\": \"z\"}\n");
+  write("ours.jsonl", "oops\n" + std::string(kResults));
+  const ProgramRun run = eval({});
+  EXPECT_EQ(run.status, 0);
+  EXPECT_EQ(run.out, clean);
+  EXPECT_THAT(run.err, testing::AllOf(HasSubstr("it has no `repo`"), HasSubstr("line 1: it is not valid JSON")));
+}
+
+TEST_F(Eval, NamesWhatItCannotScore) {
   for (const auto& [results, why] :
        {std::pair(std::string(kResults) + std::string(kResults), "line 4: a second result"),
         {std::string(kResults) + "{\"id\":", "line 4: it is not valid JSON"},

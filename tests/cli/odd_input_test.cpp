@@ -40,8 +40,8 @@ TEST_F(OddInput, PathsAreOnlyPaths) {
 
 TEST_F(OddInput, RevisionsAreOnlyRevisions) {
   const fs::path written = folder.path() / "written";
-  for (const std::string& revision : std::vector<std::string>{"--all", "--output=" + written.string(), "-", "^main",
-                                                              "v1..main", "main\nv2", "main:src", "nothing"}) {
+  for (const std::string& revision :
+       std::vector<std::string>{"--all", "--output=" + written.string(), "^main", "main\nv2", "main:src", "nothing"}) {
     expect_failure(run({"find", "--", revision}), {"names no single commit", "hint: "});
     expect_failure(run({"affected", "main", "--introduced=" + revision}), {"names no single commit"});
   }

@@ -127,6 +127,63 @@ TEST(Notation, FindsTheCommitInALink) {
   EXPECT_EQ(revision_in(" HEAD~2 "), "HEAD~2");
 }
 
+TEST(Notation, FindsTheRepositoryInALink) {
+  const std::vector<std::pair<std::string, const char*>> table{
+      {"/o/r/pull/12/commits/0a1b2c3d", "/o/r"},
+      {"/g/s/r/-/commit/0a1b2c3d", "/g/s/r"},
+      {"/r.git/commit/?id=0a1b2c3d", "/r.git"},
+      {"/git/?p=r.git;h=0a1b2c3d", "/git/r.git"},
+      {"/git/gitweb.cgi?p=r.git%3Ba%3Dcommit%3Bh%3D0a1b2c3d", "/git/r.git"},
+      {"/r.git/commitdiff_plain/0a1b2c3d", "/r.git"},
+      {"/p/r/code/ci/0a1b2c3d/", "/p/r/code"}};
+  for (const auto& [link, repository] : table) {
+    EXPECT_EQ(revision_in("https://example.org" + link), "0a1b2c3d") << link;
+    EXPECT_EQ(parse_link("https://example.org" + link)->repository, std::string("https://example.org") + repository);
+  }
+  EXPECT_EQ(revision_in("https://example.org/0a1b2c3d"), "0a1b2c3d");
+  EXPECT_EQ(revision_in("https://example.org/o/r/commit/OpenSSL_1_0_1g"), "OpenSSL_1_0_1g");
+  for (const std::string link : {"/1234567", "/?p=r.git;a=blob;h=0a1b2c3d", "", "/"})
+    EXPECT_FALSE(parse_link("https://example.org" + link)) << link;
+}
+
+TEST(CaseFile, ReadsPublicDataSetsAsTheyAreSaved) {
+  for (const char* text : {
+           "cve_id,hash,repo_url\nCVE-2020-0001,abc1234,https://example.org/o/r.git\nCVE-2020-0001,def5678,https://"
+           "example.org/o/r\n",
+           "CVE ID,codeLink,project\nCVE-2020-0001,https://example.org/x/y/commit/abc1234,o/r\n"
+           "CVE-2020-0001,https://example.org/x/y/commit/abc1234,o/r\nCVE-2020-0001,https://example.org/x/y/commit/"
+           "def5678,o/r\n",
+           R"([{"cve":"CVE-2020-0001","project":"o/r","commit_id":"abc1234","hash":17},
+               {"cve":"CVE-2020-0001","project":"o/r","commit_id":"def5678","hash":18}])",
+           "[Draft] My list\nid,repo,fix\u00a0\nCVE-2020-0001,o/r\u00a0,abc1234\u00a0\nCVE-2020-0001,o/r,def5678\n",
+       }) {
+    EXPECT_THAT(summary(cases_in(text)),
+                ElementsAre("CVE-2020-0001 o/r abc1234", "CVE-2020-0001 o/r-def5678 o/r def5678"))
+        << text;
+  }
+  EXPECT_THAT(summary(cases_in("cve_id,repo,fix\nCVE-2020-0001,r,abc1234\n")), ElementsAre("r-abc1234 r abc1234"));
+}
+
+TEST(CaseFile, ReadsAColumnOfLinks) {
+  for (const std::string title : {"", "url\n", "Patches that I found\n\n"}) {
+    const std::vector<Case> cases =
+        cases_in(title + "https://example.org/o/r/commit/abc1234\r\nhttps://example.org/?p=s.git;h=def5678\r\n");
+    EXPECT_THAT(summary(cases), ElementsAre("o/r-abc1234 o/r abc1234", "s-def5678 s def5678")) << title;
+    EXPECT_EQ(cases[0].url, "https://example.org/o/r");
+  }
+}
+
+TEST(CaseFile, NamesAnIdThatASpreadsheetRounded) {
+  for (const std::string id : {"1.23457E+11", "\"1,23457E+11\""})
+    EXPECT_THAT(cases_in("repo,fix\nr," + id + "\n")[0].error, HasSubstr("spreadsheet"));
+}
+
+TEST(Shard, CutsARepositoryThatIsLargerThanAShare) {
+  const std::vector<Case> cases = cases_in("id,repo,fix\n1,a,x\n2,a,x\n3,a,x\n4,a,x\n5,a,x\n");
+  EXPECT_THAT(summary(Shard::parse("1/2").select(cases)), ElementsAre("1 a x", "2 a x", "3 a x"));
+  EXPECT_THAT(summary(Shard::parse("2/2").select(cases)), ElementsAre("4 a x", "5 a x"));
+}
+
 TEST(Notation, ReadsIsoDatesOnly) {
   for (const char* date : {"2001-09-09T01:46:40", "2001-09-09 01:46:40Z", "2001-09-09T03:46:40.25+02:00",
                            "2001-09-08 20:46:40 -0500", "2001-09-09 01:46:40 UTC"})

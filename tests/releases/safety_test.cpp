@@ -161,7 +161,7 @@ TEST_F(Safety, AnotherHistoryIsJudgedByItsCode) {
   repo.tag("host-1", repo.commit("Start", {{"main.c", "int main(void) { return run(); }\n"}}));
   repo.tag("host-2", repo.commit("Import", {{"vendor/io/chunks.c", flawed}}));
   repo.tag("host-3", repo.commit("Update", {{"vendor/io/chunks.c", replaced(flawed, kFix.from, kFix.to)}}));
-  EXPECT_THAT(affected(), ElementsAre("host-2", "v1.1"));
+  EXPECT_THAT(affected(), ElementsAre("v1.1", "host-2"));
   EXPECT_EQ(status_of("host-1"), Status::kUnaffected);
   EXPECT_EQ(status_of("host-3"), Status::kFixed);
 }

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "releases/project.h"
 #include "report/impact.h"
+#include "report/records.h"
 
 namespace tracevic::report {
 namespace {
@@ -26,7 +27,9 @@ class Advisories : public releases::Project {
     repo.switch_to("main");
     repo.merge("Merge old", {picked}, {});
     release("v1.3");
-    impact = Analyzer().affected({repo.path(), {fix.hex()}}, {inducing.hex()});
+    impact = Analyzer()
+                 .open({repo.path(), {fix.hex()}})
+                 .impact({.introduced = {inducing.hex()}, .is_for_record = true, .branches = {"*"}});
   }
 
   /// Asks git for the tags at or after a commit.
@@ -41,7 +44,7 @@ class Advisories : public releases::Project {
 };
 
 TEST_F(Advisories, OsvRangesAloneGiveTheAffectedTags) {
-  const Json record = to_osv(impact, "", url);
+  const Json record = to_osv(impact, {.url = url});
   std::set<std::string> vulnerable;
   for (const Json& range : record["affected"][0]["ranges"]) {
     EXPECT_EQ(range["repo"], url);
@@ -56,11 +59,11 @@ TEST_F(Advisories, OsvRangesAloneGiveTheAffectedTags) {
   EXPECT_THAT(vulnerable, ElementsAre("v1.0.1", "v1.1", "v1.1.2"));
   EXPECT_EQ(record["affected"][0]["versions"], Json(vulnerable));
   EXPECT_EQ(record["id"], "x_TRACEVIC-" + fix.short_hex());
-  EXPECT_THAT(record["modified"].get<std::string>(), ::testing::MatchesRegex("[0-9]{4}-..-..T..:..:..Z"));
+  EXPECT_THAT(record["modified"].get<std::string>(), ::testing::MatchesRegex("[0-9]{4}-..-..T..:..:[.0-9]+Z"));
 }
 
 TEST_F(Advisories, TheFirstMatchingCveEntryGivesTheAffectedTags) {
-  const Json product = to_cve(impact, url).at(0);
+  const Json product = to_cve(impact, {.url = url}).at(0);
   std::set<std::string> matched, vulnerable;
   for (const Json& entry : product["versions"]) {
     EXPECT_EQ(entry["lessThan"], "*");
@@ -77,10 +80,10 @@ TEST_F(Advisories, TheFirstMatchingCveEntryGivesTheAffectedTags) {
 
 TEST_F(Advisories, TextListsTheRangesOfEachLine) {
   EXPECT_THAT(to_text(impact, false, {}), HasSubstr(R"(
-Affected releases (3 of 7 tags)
-  v1.0.1  no fixed release in this line
-  v1.1    fixed in v1.1.1
-  v1.1.2  no fixed release in this line
+Affected releases
+  1.0.1, no fixed release in this line
+  1.1, fixed in 1.1.1
+  1.1.2, no fixed release in this line
 
 Unfixed branches
   old, stable

@@ -146,7 +146,7 @@ TEST_F(Drawn, ShowsTheAnswerAndKeepsRepositoryTextAsText) {
   EXPECT_EQ(seen["hidden"], "");
   EXPECT_THAT(seen["added"].get<std::string>(), HasSubstr(kMarkup));
   EXPECT_THAT(seen["marked"].get<std::string>(), HasSubstr("copy_bounded(chunk->data, reader->file, length);"));
-  EXPECT_EQ(seen["runs"], "v1.0 unaffected|v1.1<i> affected|v1.2<i> fixed");
+  EXPECT_EQ(seen["runs"], "v1.1<i> affected");
   EXPECT_THAT(seen["reasons"].get<std::string>(), HasSubstr("the fix is missing"));
   EXPECT_EQ(seen["words"], "SCRATCH_SIZE > length");
   EXPECT_EQ(seen["chosen"], seen["verdict"]);
