@@ -31,6 +31,7 @@ install(CODE [[
 install(FILES ${manual}/tracevic.zsh DESTINATION share/zsh/\${zsh_folder} RENAME _tracevic)
 install(FILES manual/git-tracevic.zsh DESTINATION share/zsh/\${zsh_folder} RENAME _git-tracevic)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs ${PROJECT_SOURCE_DIR}/examples DESTINATION share/doc/tracevic)
+install(PROGRAMS ${PROJECT_SOURCE_DIR}/hooks/prepare-commit-msg DESTINATION share/tracevic/hooks)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(tracevic-config-version.cmake COMPATIBILITY SameMinorVersion)
