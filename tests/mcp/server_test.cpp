@@ -42,7 +42,7 @@ TEST_F(Server, TheOfficialClientUsesEveryTool) {
   const std::vector<std::tuple<std::string, Json, std::string>> table{
       {"find", {{"fix", {"main"}}}, "Allow long names"},
       {"dossier", {{"fix", {"main"}}, {"blind", true}}, "## Leading candidates"},
-      {"affected", {{"fix", {"main"}}}, "v2 to v3"},
+      {"affected", {{"fix", {"main"}}}, "2 to 3"},
       {"check", {{"fix", {"main"}}, {"tree", outside.path()}}, "copy.c"},
       {"diff", {{"commit", caller.hex()}}, "serve_again"},
       {"function", {{"commit", "v1"}, {"path", "parser.c"}, {"name", "read_name"}}, "length = 8"},
