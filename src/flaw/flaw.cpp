@@ -173,7 +173,8 @@ class OlderForms {
   std::map<git::ObjectId, std::unique_ptr<const Text>> texts_;
 };
 
-void complete_sites(history::History& history, history::SharedParses& parses, ChangedFile& file) {
+void complete_sites(history::History& history, history::SharedParses& parses, ChangedFile& file,
+                    const std::shared_ptr<const std::set<std::string>>& neighbours) {
   const change::Edit& edit = file.edit;
   for (CutSite& cut : file.cuts) {
     cut.site.base = edit.base;
@@ -188,6 +189,7 @@ void complete_sites(history::History& history, history::SharedParses& parses, Ch
   for (size_t i = 0; i < file.cuts.size(); ++i) {
     CutSite& cut = file.cuts[i];
     older.learn(cut, i < kMostTracedSites);
+    if (cut.forms) cut.forms->neighbours = neighbours;
     if (!cut.site.operands.empty() && i < kMostTracedSites) find_definitions(source, *file.before, cut.site);
     if (cut.forms) cut.site.forms = std::make_shared<const Forms>(std::move(*cut.forms));
   }
@@ -219,10 +221,15 @@ Flaw read_flaw(history::History& history, history::SharedParses& parses, const c
     return std::ranges::any_of(file.cuts, [&](const CutSite& cut) { return file.standing(cut) == best && cut.forms; });
   };
   const bool needs_forms = best > Standing::kBuild && std::ranges::any_of(files, is_visible);
+  const auto neighbours = std::make_shared<std::set<std::string>>();
+  for (const ChangedFile& file : files) {
+    for (const Scope& scope : file.before ? file.before->scopes() : std::span<const Scope>())
+      neighbours->insert(scope.name);
+  }
   parallel_for(files.size(), [&](size_t i) {
     std::erase_if(files[i].cuts,
                   [&](const CutSite& cut) { return files[i].standing(cut) != best || (needs_forms && !cut.forms); });
-    complete_sites(history, parses, files[i]);
+    complete_sites(history, parses, files[i], neighbours);
   });
 
   Flaw flaw;

@@ -8,6 +8,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 #include <vector>
 
 #include "base/cache.h"
@@ -86,11 +87,12 @@ class Form {
 
 /// All that is needed to judge one site.
 struct Forms {
-  std::vector<Form> known;                 // The one at the fix, then older ones.
-  std::vector<Form> twins;                 // Code that resembles the site and is not the site.
-  std::vector<Guard> guards;               // Those that the repair adds.
-  std::vector<Guard> old_guards;           // Those that stood there before.
-  std::vector<lang::Token> before, after;  // The code of the form at the fix, exactly.
+  std::vector<Form> known;                                  // The one at the fix, then older ones.
+  std::vector<Form> twins;                                  // Code that resembles the site and is not the site.
+  std::shared_ptr<const std::set<std::string>> neighbours;  // The names of all that the fix's files define.
+  std::vector<Guard> guards;                                // Those that the repair adds.
+  std::vector<Guard> old_guards;                            // Those that stood there before.
+  std::vector<lang::Token> before, after;                   // The code of the form at the fix, exactly.
   std::vector<lang::Token> added;
   std::vector<lang::Token> operands;    // Sorted, like the next two.
   std::vector<lang::Token> brought;     // The names that the repair brings into its function.

@@ -141,6 +141,12 @@ class Cutter {
     if (std::ranges::all_of(added_lines_, [&](int line) { return after_.lines().is_import(line); }) &&
         std::ranges::all_of(removed_lines_, [&](int line) { return before_.lines().is_import(line); }))
       return true;
+    // CVS writes a new revision into a line such as "$Id: file.c,v 1.2 $" with every commit.
+    if (all_lines([](const std::string& line) {
+          return line.find('$') < line.find(": ") && line.find(" $") != std::string::npos &&
+                 line.find(",v ") != std::string::npos;
+        }))
+      return true;
     const auto joined = [](const Text& text, const std::vector<int>& lines) {
       std::string all;
       for (const int line : lines) all.append(text.line_text(line)).append("\n");

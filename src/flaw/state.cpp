@@ -55,8 +55,7 @@ class Judge {
     const auto is_operand = [&](int at) { return has(forms_.operands, aligned_.tokens[at]); };
     static const Words assigns{"=", "&=", "%=", "-="};
     const auto sets_operand = [&](int at) {
-      return is_operand(at) && at + 1 < span_.end && assigns(aligned_.tokens[at + 1]) &&
-             is_foreign(at + 1);
+      return is_operand(at) && at + 1 < span_.end && assigns(aligned_.tokens[at + 1]) && is_foreign(at + 1);
     };
     const bool may_be_repaired = (added.total > 0 && added.value() > kNotThere) || !guards.repairs.empty() ||
                                  !guards.others.empty() || any_position(span_, is_brought) ||
@@ -172,6 +171,13 @@ class Judge {
     }
   }
 
+  bool tests_most_operands(const Guard& guard) const {
+    const std::vector<lang::Token> names =
+        names_among(std::span(aligned_.tokens).subspan(guard.range.begin, guard.range.size()));
+    const auto tested = std::ranges::count_if(names, [&](lang::Token name) { return has(forms_.operands, name); });
+    return tested > 0 && (2 * tested > std::ssize(forms_.operands) || 2 * tested >= std::ssize(names));
+  }
+
   /// A guard protects the operation only from above it.
   Guards read_guards(int operation_at) const {
     Guards found;
@@ -197,7 +203,7 @@ class Judge {
       }
       if (!was_there) strangers.push_back(guard);
       if (!was_there && any_position(guard.range, [&](int at) { return is_foreign(at); }) &&
-          any_position(guard.range, [&](int at) { return has(forms_.operands, aligned_.tokens[at]); })) {
+          tests_most_operands(guard)) {
         found.others.push_back(guard.range.begin);
       }
     }
@@ -269,6 +275,10 @@ bool fits(const Match& match) {
 
 /// Whether a twin has the place's name, or fits it better than the site does by more than `margin`.
 bool belongs_to_twin(const Forms& forms, const Text& text, const Match& match, float margin) {
+  // A function that stood beside the site's is other code, unless the site has plainly moved into it.
+  if (!match.is_named && !match.form->scope_name().empty() && forms.neighbours &&
+      forms.neighbours->contains(match.place.scope.name) && match.alignment->fit < kCloseFit)
+    return true;
   return std::ranges::any_of(forms.twins, [&](const Form& twin) {
     const bool has_its_name = !twin.scope_name().empty() && twin.scope_name() == match.place.scope.name;
     if (has_its_name != match.is_named) return has_its_name;

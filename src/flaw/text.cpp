@@ -2,9 +2,31 @@
 
 #include <algorithm>
 #include <bit>
+#include <unordered_map>
 #include <utility>
 
 namespace tracevic::flaw {
+
+namespace {
+
+/// The token of a small number, for each way to give it a type: `1u` and `1L` are `1`.
+const std::unordered_map<lang::Token, lang::Token>& plain_numbers() {
+  static const auto table = [] {
+    constexpr int kLargest = 256;
+    const auto token_of = [](const std::string& text) {
+      return (lang::name_token(text) & ~3U) | static_cast<unsigned>(lang::TokenClass::kNumber);
+    };
+    std::unordered_map<lang::Token, lang::Token> made;
+    for (int number = 0; number <= kLargest; ++number) {
+      for (const char* suffix : {"u", "U", "l", "L", "ul", "UL"})
+        made[token_of(std::to_string(number) + suffix)] = token_of(std::to_string(number));
+    }
+    return made;
+  }();
+  return table;
+}
+
+}  // namespace
 
 RunIndex::RunIndex(const std::vector<lang::Token>& tokens, Range range)
     : shift_(32 - std::bit_width(2U * range.size() + 1)), heads_(size_t{1} << (32 - shift_), -1) {
@@ -41,7 +63,11 @@ Text::Text(git::BlobPtr source, std::string_view path)
   }
   line_starts_.push_back(static_cast<int>(tokens_.size()));
   names_.resize(std::bit_ceil(16 * tokens_.size() + 4096));
-  for (const lang::Token token : tokens_) names_[(token >> 2U) & (names_.size() - 1)] = true;
+  for (lang::Token& token : tokens_) {
+    names_[(token >> 2U) & (names_.size() - 1)] = true;
+    if (lang::class_of(token) != lang::TokenClass::kNumber) continue;
+    if (const auto plain = plain_numbers().find(token); plain != plain_numbers().end()) token = plain->second;
+  }
 }
 
 const RunIndex& Text::runs() const {

@@ -39,6 +39,7 @@ TEST_F(Guarded, ARepairInOtherWordsIsAccepted) {
   EXPECT_EQ(with_check("    if (!(length <= NAME_SIZE)) {\n        log_error(\"long\");\n        return -1;\n    }\n"),
             kFixed);
   EXPECT_EQ(with_check("    if (length <= NAME_SIZE)\n"), kFixed);
+
   EXPECT_EQ(state(replaced(kPacket, "!= STATE_OPEN", "!= STATE_OPEN || length > NAME_SIZE")), kFixed);
 }
 
@@ -140,6 +141,11 @@ INSTANTIATE_TEST_SUITE_P(Repairs, Kinds,
 
 using Sites = Sample;
 
+TEST_F(Sites, ANumberIsTheSameWithAnyType) {
+  fix(kPacket, replaced(kPacket, "name[NAME_SIZE]", "name[NAME_SIZE + 1]"));
+  EXPECT_EQ(state(replaced(kPacket, "name[NAME_SIZE]", "name[NAME_SIZE + 1U]")), kFixed);
+}
+
 TEST_F(Sites, NameTheOperationAndWhatDefinesItsOperands) {
   const Site& site = fix(kPacket, kFixedPacket).sites.at(0);
   EXPECT_EQ(site.function, "read_packet");
@@ -153,12 +159,13 @@ TEST_F(Sites, NameTheOperationAndWhatDefinesItsOperands) {
 }
 
 TEST_F(Sites, WhatOnlyComesWithTheRepairIsNone) {
-  repo.commit("Write", {{path, kPacket},
+  const std::string id = "static const char id[] = \"$Id: packet.c,v 1.7 2003/01/02 $\";\n";
+  repo.commit("Write", {{path, id + kPacket},
                         {"src/about.c", "const char *version = \"1.2.3\";\n"},
                         {"tests/a.c", "int a;\n"},
                         {"NEWS", "Old\n"}});
-  const std::string fixed =
-      "#include <limits.h>\n" + kFixedPacket + "\nstatic int helper(int a)\n{\n    return a + LIMIT;\n}\n";
+  const std::string fixed = replaced(id, "1.7", "1.8") + "#include <limits.h>\n" + kFixedPacket +
+                            "\nstatic int helper(int a)\n{\n    return a + LIMIT;\n}\n";
   fix({{path, fixed},
        {"src/about.c", "const char *version = \"1.2.4\";\n"},
        {"tests/a.c", "long a;\n"},
