@@ -44,7 +44,7 @@ Standing standing_of(std::string_view path) {
 struct ChangedFile {
   change::Edit edit;
   git::BlobPtr source;
-  std::shared_ptr<const Text> before;  // Null if the file cannot be read as text.
+  std::shared_ptr<const Text> before, after;  // Null if the file cannot be read as text.
   std::vector<CutSite> cuts;
 
   Standing standing(const CutSite& cut) const {
@@ -62,7 +62,8 @@ void cut_file(history::History& history, ChangedFile& file) {
     return;
   }
   file.before = std::make_shared<const Text>(file.source, file.edit.path);
-  file.cuts = cut_sites(*file.before, Text(after, file.edit.path), history.delta(key)->hunks());
+  file.after = std::make_shared<const Text>(after, file.edit.path);
+  file.cuts = cut_sites(*file.before, *file.after, history.delta(key)->hunks());
   // A change to nothing but comments or layout is known only by its commit.
   if (file.cuts.empty()) file.cuts.push_back({.is_incidental = true});
 }
@@ -113,6 +114,7 @@ class OlderForms {
   OlderForms(history::History& history, history::Tracer& tracer, const ChangedFile& file)
       : repository_(history.repository()),
         tracer_(tracer),
+        file_(file),
         lines_(lang::Lines::as_excerpt(*file.source, lang::language_for(file.edit.path))),
         past_(tracer.open({{file.edit.base, file.edit.path}}).front()) {}
 
@@ -130,10 +132,12 @@ class OlderForms {
       if (copies.empty() || !copies[0].lacks_repair) continue;
       if (copies[0].state == State::kVulnerable && copies[0].is_named && copies[0].alignment->fit >= kKnownFit)
         continue;
-      Form older = form_at(copies[0], *text);
+      Forms wider = *cut.forms;
+      const Form& older = wider.known.emplace_back(form_at(copies[0], *text));
       std::ranges::move(twins_in(older, *text, copies[0].place.range.begin + copies[0].gap.begin),
-                        std::back_inserter(cut.forms->twins));
-      cut.forms->known.push_back(std::move(older));
+                        std::back_inserter(wider.twins));
+      // An older form may fit some other place in today's code better than the site's.
+      if (tell_apart(wider, *file_.before, *file_.after)) cut.forms = std::move(wider);
     }
   }
 
@@ -168,6 +172,7 @@ class OlderForms {
 
   git::Repository& repository_;
   history::Tracer& tracer_;
+  const ChangedFile& file_;
   lang::Lines lines_;
   const history::FileHistory* past_;
   std::map<git::ObjectId, std::unique_ptr<const Text>> texts_;

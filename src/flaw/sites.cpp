@@ -84,13 +84,7 @@ class Cutter {
     for (const int context : {kContext, 4 * kContext}) {
       Forms forms = make_forms(context);
       cut.site = describe(forms);
-      const auto is = [&](const Text& text, State state) {
-        const std::vector<Match> copies = match_site(forms, text, Search::kUsualPlace);
-        return !copies.empty() && std::ranges::max(copies, {}, &Match::state).state == state;
-      };
-      if (!is(before_, State::kVulnerable)) continue;
-      if (!is(after_, State::kFixed) && !(added_.empty() && match_site(forms, after_, Search::kUsualPlace).empty()))
-        continue;
+      if (!tell_apart(forms, before_, after_)) continue;
       cut.forms = std::move(forms);
       break;
     }

@@ -185,17 +185,22 @@ class Judge {
     const int end = std::max(operation_at + 1, match_.gap.end);
     std::vector<Guard> missing = forms_.guards;
     std::vector<Guard> strangers;
+    std::vector<Guard> unseen = forms_.old_guards;
     for (const Guard& guard : guards_in(aligned_.tokens)) {
       if (guard.range.end <= span_.begin || guard.statement.begin >= end) continue;
       const auto is_marked = [&](Mark mark) {
         return [&, mark](int at) { return !is_foreign(at) && pieces_[aligned_.piece_at[at]].mark == mark; };
       };
       const auto does_for = [&](const Guard& other) { return guard.does_for(other); };
-      const bool is_new = any_position(guard.range, [&](int at) { return !is_marked(Mark::kKept)(at); });
-      const bool was_there = std::ranges::any_of(forms_.old_guards, [&](const Guard& old) {
-        return old.test == guard.test && old.holds == guard.holds && old.alone == guard.alone;
-      });
-      if (any_position(guard.range, is_marked(Mark::kOtherSite)) || (was_there && !is_new)) continue;
+      if (any_position(guard.range, is_marked(Mark::kOtherSite))) continue;
+      // A check that stood there before the fix is no repair, even if the repair repeats it.
+      const auto old = std::ranges::find_if(
+          unseen, [&](const Guard& other) { return other.does_for(guard) && guard.does_for(other); });
+      const bool was_there = old != unseen.end();
+      if (was_there && !any_position(guard.range, is_marked(Mark::kAdded))) {
+        unseen.erase(old);
+        continue;
+      }
       if (const auto repair = std::ranges::find_if(missing, does_for); repair != missing.end()) {
         missing.erase(repair);
         found.repairs.push_back(guard.range.begin);
@@ -358,6 +363,16 @@ std::vector<Match> match_site(const Forms& forms, const Text& text, Search searc
       copies.push_back(std::move(match));
   }
   return copies;
+}
+
+bool tell_apart(const Forms& forms, const Text& before, const Text& after) {
+  const auto state_in = [&](const Text& text) {
+    const std::vector<Match> copies = match_site(forms, text, Search::kUsualPlace);
+    return copies.empty() ? State::kAbsent : std::ranges::max(copies, {}, &Match::state).state;
+  };
+  if (state_in(before) != State::kVulnerable) return false;
+  const State fixed = state_in(after);
+  return fixed == State::kFixed || (fixed == State::kAbsent && forms.added.empty());
 }
 
 std::vector<Form> twins_in(const Form& form, const Text& text, int own) {

@@ -24,6 +24,9 @@ struct Match {
 /// The copies of a site in a text, the likeliest first.
 std::vector<Match> match_site(const Forms& forms, const Text& text, Search search);
 
+/// Whether the forms call the text before the fix vulnerable, and the text after it fixed.
+bool tell_apart(const Forms& forms, const Text& before, const Text& after);
+
 /// The other places in `text` that the site could be taken for. The site itself is at `own`, if anywhere.
 std::vector<Form> twins_in(const Form& form, const Text& text, int own = -1);
 

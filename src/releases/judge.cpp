@@ -220,11 +220,19 @@ Repair Judge::repair_after(CommitNumber commit, size_t site, const Proposal& pro
       return Repair::kFixed;
   }
 
-  const auto same = std::ranges::find(parents, now, state_in);
+  // Of several parents in the same state, a merge follows the one whose code it took.
+  auto same = std::ranges::find(parents, now, state_in);
+  for (auto other = same; other != parents.end(); ++other) {
+    if (state_in(*other) == now && repairs(*other)[site] != repairs(*same)[site] && !is_same_at(site, commit, *same) &&
+        is_same_at(site, commit, *other))
+      same = other;
+  }
   // The fix was needed, so whatever the code looked like on the way to it, the flaw had not ended for good.
   if (is_on_the_way) {
     if (same != parents.end() && now == State::kFixed) return repairs(*same)[site];
-    return now == State::kFixed && before != State::kAbsent ? Repair::kEarly : Repair::kOpen;
+    return now == State::kFixed && before != State::kAbsent && code_.read(site, commit).finding.fit >= kExactFit
+               ? Repair::kEarly
+               : Repair::kOpen;
   }
   if (same != parents.end() && (event == nullptr || same != parents.begin())) return repairs(*same)[site];
   if (now == State::kFixed) return takes_fix || before != State::kFixed ? Repair::kFixed : was;
@@ -263,8 +271,11 @@ Repair Judge::repair_after(CommitNumber commit, size_t site, const Proposal& pro
 
 /// Whether the commit changes the function that the site is in.
 bool Judge::changes_site(CommitNumber commit, size_t site) {
-  return code_.read(site, commit).finding.digest !=
-         code_.read(site, ancestry_.graph().parents(commit).front()).finding.digest;
+  return !is_same_at(site, commit, ancestry_.graph().parents(commit).front());
+}
+
+bool Judge::is_same_at(size_t site, CommitNumber a, CommitNumber b) {
+  return code_.read(site, a).finding.digest == code_.read(site, b).finding.digest;
 }
 
 std::vector<history::DeltaPtr> Judge::code_deltas(CommitNumber commit) {

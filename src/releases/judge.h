@@ -87,6 +87,7 @@ class Judge {
   void judge_repairs();
   Repair repair_after(history::CommitNumber commit, size_t site, const Proposal& proposal);
   bool changes_site(history::CommitNumber commit, size_t site);
+  bool is_same_at(size_t site, history::CommitNumber a, history::CommitNumber b);
   bool moves_repair(history::CommitNumber commit, size_t site);
   bool does_much_else(history::CommitNumber commit);
   bool only_deletes(history::CommitNumber commit);

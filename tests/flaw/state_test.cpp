@@ -98,6 +98,15 @@ TEST_F(Twins, EachOfTwoRepairsInOneFunctionIsNeeded) {
   EXPECT_EQ(state(half), kVulnerable);
 }
 
+TEST_F(Twins, ACheckThatWasAlreadyThereIsNotTheRepairThatRepeatsIt) {
+  const std::string before =
+      replaced(kPacket, "    count_packet", kCheck + "    length = grow(length);\n    count_packet");
+  fix(before, replaced(before, kCopy, kCheck + kCopy));
+  EXPECT_GE(state(replaced(before, "    length = grow(length);\n    count_packet(session->stats, packet[0]);\n",
+                           "    widen(&length);\n")),
+            kUnknown);
+}
+
 struct Repair {
   const char* name;
   std::string from, to;
