@@ -16,11 +16,19 @@ namespace {
 using history::CommitNumber;
 
 constexpr float kGoodFit = flaw::RevisionReader::kGoodFit;
+constexpr float kRivalFit = 0.2F;
 constexpr size_t kMostHeirs = 12;  // The files of a commit in which moved code is looked for.
 constexpr size_t kBlobsInJob = 48;
 
 float merit_of(const flaw::Finding& finding) {
   return finding.state == flaw::State::kAbsent ? -1 : finding.fit + (finding.is_named ? kGoodFit : 0);
+}
+
+/// Code that has the site's name is the site. Of two likenesses without it, either may be, so the worse one counts.
+bool is_better(const flaw::Finding& finding, const flaw::Finding& other) {
+  const bool are_rivals = !finding.is_named && !other.is_named && std::min(finding.fit, other.fit) >= kGoodFit &&
+                          std::abs(finding.fit - other.fit) < kRivalFit && finding.state != other.state;
+  return are_rivals ? finding.state > other.state : merit_of(finding) > merit_of(other);
 }
 
 }  // namespace
@@ -30,6 +38,7 @@ CodeMap::CodeMap(history::History& history, const history::Ancestry& ancestry, c
       ancestry_(ancestry),
       flaw_(flaw),
       atlas_(history, ancestry),
+      before_fix_(ancestry.graph().size()),
       related_(ancestry.graph().size()),
       traces_(flaw.sites.size()) {
   for (size_t site = 0; site < traces_.size(); ++site) {
@@ -40,7 +49,7 @@ CodeMap::CodeMap(history::History& history, const history::Ancestry& ancestry, c
         add_path(site, path, SIZE_MAX);
     }
   }
-  related_ = ancestry.ancestors(std::move(related_));
+  related_ = before_fix_ = ancestry.ancestors(std::move(related_));
   for (CommitNumber commit = 0; commit < ancestry.graph().size(); ++commit) {
     if (traces_.empty() ||
         std::ranges::any_of(ancestry.graph().parents(commit), [&](CommitNumber parent) { return related_[parent]; }))
@@ -160,7 +169,7 @@ std::optional<git::Change> CodeMap::try_read(size_t site, CommitNumber commit, R
     if (!blob) continue;
     const auto known = traces_[site].findings.find(blob);
     if (known == traces_[site].findings.end()) return git::Change{.path = place.path, .after = blob};
-    if (merit_of(known->second) > merit_of(reading.finding)) reading = {known->second, place.path};
+    if (is_better(known->second, reading.finding)) reading = {known->second, place.path};
     if (merit_of(reading.finding) >= 2 * kGoodFit) break;
   }
   return std::nullopt;
@@ -274,6 +283,8 @@ bool CodeMap::follow_moves(CommitNumber turn) {
 void CodeMap::map(std::vector<CommitNumber> commits) {
   const history::CommitGraph& graph = ancestry_.graph();
   ancestry_.sort(commits);
+  // The fix's own line goes first, so that a branch is compared with the code that it forked from.
+  std::ranges::stable_partition(commits, [&](CommitNumber commit) { return before_fix_[commit]; });
   for (bool has_moved = true; has_moved;) {
     read_ahead(commits);
     states_.assign(graph.size(), nullptr);

@@ -83,7 +83,7 @@ class CodeMap {
   const history::Ancestry& ancestry_;
   const flaw::Flaw& flaw_;
   history::PathAtlas atlas_;
-  BitSet related_;
+  BitSet before_fix_, related_;
   flaw::RevisionReader reader_;
   git::ObjectId open_blob_;
   std::vector<Trace> traces_;  // For each site.
