@@ -93,6 +93,15 @@ Json checked(const Tool& tool, const Json& arguments) {
   return kept;
 }
 
+bool is_revision(const Analyzer& analyzer, const fs::path& repository, const std::string& name) {
+  try {
+    analyzer.open({.repository = repository, .fix = {name}, .source = {.only_commits = true}});
+    return true;
+  } catch (const Failure&) {
+    return false;
+  }
+}
+
 }  // namespace
 
 Tools::Tools(Analyzer analyzer, const Folders& folders) : analyzer_(std::move(analyzer)) {
@@ -148,13 +157,10 @@ Investigation Tools::investigate(const Json& arguments) {
   for (std::string& fix : query.fix) {
     fix = trim(fix);
     if (fix == "-") throw InvalidRequest("standard input carries the protocol, so it cannot hold a patch");
-    // A file is looked for from the server's repository. One that only its working folder has is not to be read.
+    // A file is looked for from the server's repository first. A revision wins over a file of the same name.
     std::error_code no_file;
-    if (exists(folders_.front() / fix, no_file) && !is_directory(folders_.front() / fix)) {
-      fix = allowed(fix);
-    } else if (fs::exists(fix, no_file) && !fs::is_directory(fix)) {
-      fix = allowed(fs::absolute(fix));
-    }
+    const fs::path file = exists(folders_.front() / fix, no_file) ? folders_.front() / fix : fs::current_path() / fix;
+    if (exists(file, no_file) && !is_revision(analyzer_, query.repository, fix)) fix = allowed(file);
   }
   // Opening is quick, and shows whether a name such as HEAD still means the same fix.
   Investigation opened = analyzer_.open(query);

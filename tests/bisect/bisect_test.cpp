@@ -39,6 +39,14 @@ TEST_F(Bisect, ConfirmsTheCauseAndLeavesTheRepositoryAndTheCacheAsTheyWere) {
               testing::AllOf(HasSubstr("Introduced by (confirmed in "), testing::EndsWith("(\"Allow long names\")\n")));
 }
 
+TEST_F(Bisect, TheFixMayBeAPatch) {
+  const std::string patch = file("fix.patch", repo.git({"diff", "main^", "main"}));
+  const Json result = json({"bisect", patch, "--base", "v3", "--", "sh", script()});
+  EXPECT_EQ(result["fix"], nullptr);
+  EXPECT_EQ(result["selected"][0], inducing.hex());
+  EXPECT_THAT(read_file(log()), testing::StartsWith(moved.hex() + "\n\n"));
+}
+
 TEST_F(Bisect, ACrashIsTheFlaw) {
   for (const char* crash : {"kill -SEGV $$", "sh -c 'kill -ABRT $$'; exit $?"})
     EXPECT_EQ(json({"bisect", "main", "--", "sh", script("ulimit -c 0", crash)})["selected"][0], inducing.hex());

@@ -95,6 +95,13 @@ TEST_F(Server, ReadsOnlyInsideItsFolders) {
   EXPECT_THAT(error_of("find", {{"fix", {"-"}}}), HasSubstr("standard input"));
 }
 
+TEST_F(Server, AFixIsARevisionOrElseAFileInTheRepositorysFolder) {
+  write_file(repo.path() / "main", "This is no patch.");
+  EXPECT_EQ(error_of("find", {{"fix", {"main"}}}), "");
+  write_file(repo.path() / "undo.patch", repo.git({"diff", "main", "main^", "--"}));
+  EXPECT_EQ(error_of("dossier", {{"fix", {"undo.patch"}}}), "");
+}
+
 TEST_F(Server, SaysWhatIsWrongWithACall) {
   EXPECT_THAT(error_of("find", Json::object()), HasSubstr("needs `fix`"));
   EXPECT_THAT(error_of("find", {{"fix", {"main"}}, {"reviewer", "sh"}}), HasSubstr("takes no `reviewer`"));
