@@ -195,12 +195,6 @@ Command Layout::command(std::vector<std::string> arguments) const {
   return command;
 }
 
-std::string Layout::setting(std::string_view key) const {
-  const auto found =
-      std::find_if(settings.rbegin(), settings.rend(), [&](const Setting& one) { return one.key == key; });
-  return found == settings.rend() ? "" : found->value;
-}
-
 std::filesystem::path Layout::work_tree() const {
   const std::string answer = GitProcess(command_at(opened_at, {"rev-parse", "--show-cdup"}), "").read_all();
   return answer.empty() ? "" : weakly_canonical(std::filesystem::current_path() / opened_at / last_path(answer));

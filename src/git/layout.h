@@ -26,8 +26,6 @@ struct Layout {
 
   /// `arguments` behind the options that point git at this repository and keep it from running configured programs.
   Command command(std::vector<std::string> arguments) const;
-  /// The last value that is set for `key`; empty if none is.
-  std::string setting(std::string_view key) const;
   /// The top folder of the checked-out files; empty for a bare repository.
   std::filesystem::path work_tree() const;
 

@@ -112,7 +112,7 @@ TEST_F(Installed, TheManPageSaysAllThatTheHelpDoes) {
       {"groff", "-ww", "-t", "-man", "-Tascii", "-P-cbou", "-rLL=500n", prefix / "share/man/man1/git-tracevic.1"});
   EXPECT_EQ(page.err, "");
   EXPECT_THAT(page.out, HasSubstr("tracevic batch CASES --repos DIR [OPTION...]"));
-  EXPECT_THAT(page.out, HasSubstr("tracevic find FIX... [OPTION...]"));
+  EXPECT_THAT(page.out, HasSubstr("tracevic find [FIX...] [OPTION...]"));
   EXPECT_THAT(page.out, HasSubstr("--kind vulnerability|bug"));
   for (const cli::Usage& command : usage().commands) {
     EXPECT_FALSE(command.examples.empty()) << command.name;
