@@ -28,6 +28,7 @@ struct BatchOptions {
   std::string format = "jsonl";  // Or "csv" or "pyszz".
   bool filters_by_issue_date = false;
   bool lists_affected = false;
+  std::string tree{};  // A folder or an archive to check for each case's flaw.
 };
 
 /// Analyses the cases in parallel, and returns how many failed. Unless there is an `output`, `write` gets each result

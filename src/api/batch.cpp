@@ -4,6 +4,7 @@
 
 #include <future>
 
+#include "api/check.h"
 #include "api/state.h"
 #include "base/error.h"
 #include "base/parallel.h"
@@ -14,6 +15,7 @@
 #include "dataset/notation.h"
 #include "dataset/result_file.h"
 #include "model/graph_file.h"
+#include "report/check.h"
 #include "report/impact.h"
 #include "tracevic/cases.h"
 
@@ -84,6 +86,19 @@ size_t run_cases(Analyzer::State& analyzer, std::span<const Case> cases, const C
   return failed;
 }
 
+/// The flaws of many cases, and what one pass over a tree found of each.
+struct TreeScan {
+  std::map<std::string, size_t> index;  // By the case's id.
+  std::vector<flaw::Flaw> flaws;
+  std::vector<flaw::TreeReport> reports;
+  std::map<std::string, std::string> errors;  // By the id of a case whose flaw could not be read.
+
+  TreeCheck check(const Case& one, Investigation::State& open) const {
+    if (errors.contains(one.id)) throw Error(errors.at(one.id));
+    return api::to_check(open, flaws[index.at(one.id)], reports[index.at(one.id)]);
+  }
+};
+
 struct Batch {
   Analyzer::State& analyzer;
   const BatchOptions& options;
@@ -104,6 +119,7 @@ struct Batch {
     Json settings = api::ranking_settings(analyzer, query_of(one));
     if (options.filters_by_issue_date) settings["issue_date"] = one.issue_date;
     if (options.lists_affected) settings["affected"] = {{"introduced", one.introduced}};
+    if (!options.tree.empty()) settings["tree"] = options.tree;
     return settings;
   }
 
@@ -127,7 +143,21 @@ struct Batch {
     return "";
   }
 
-  Json result_of(const Case& one, const std::filesystem::path& folder) const {
+  TreeScan scan_tree(std::span<const Case> cases) const {
+    TreeScan scan;
+    const auto read = [&](const Case& one, const std::filesystem::path& folder) -> Finish {
+      return [&, flaw = Investigation::State(analyzer, query_of(one, folder)).flaw()] {
+        scan.index[one.id] = scan.flaws.size();
+        scan.flaws.push_back(flaw);
+      };
+    };
+    run_cases(analyzer, cases, options.cases, read,
+              [&](const Case& one, const std::string& error) { scan.errors[one.id] = error; });
+    scan.reports = flaw::check_tree(scan.flaws, options.tree);
+    return scan;
+  }
+
+  Json result_of(const Case& one, const std::filesystem::path& folder, const TreeScan& scan) const {
     Investigation::State open(analyzer, query_of(one, folder));
     if (options.filters_by_issue_date) {
       if (one.issue_date.empty())
@@ -140,6 +170,11 @@ struct Batch {
     if (options.lists_affected) {
       const std::optional<Impact> impact = api::impact_of(open, {one.introduced});
       result.update(impact ? report::to_json(*impact, false) : Json{{"releases", nullptr}});
+    }
+    if (!options.tree.empty()) {
+      const TreeCheck check = scan.check(one, open);
+      result["tree"] = report::to_json(check)["tree"];
+      for (const std::string& note : check.notes) result["notes"].push_back(note);
     }
     if (one.fix.size() > 1)
       result["fix_parts"] = api::each(api::resolve_all(open.history->repository(), one.fix), &git::ObjectId::hex);
@@ -177,11 +212,12 @@ struct Batch {
     if (const size_t done = cases.size() - pending.size(); done > 0)
       analyzer.warn(fmt::format("{} already holds {} of the {} results", output, done, cases.size()));
 
+    const TreeScan scan = options.tree.empty() ? TreeScan() : scan_tree(pending);
     const auto write = [&](const Case& one, const std::string& result) {
       file ? file->add(one, result) : print(layout.line(result, &one == pending.data()));
     };
     const auto work = [&](const Case& one, const std::filesystem::path& folder) -> Finish {
-      return [&, result = text_of(result_of(one, folder))] { write(one, result); };
+      return [&, result = text_of(result_of(one, folder, scan))] { write(one, result); };
     };
     const auto fail = [&](const Case& one, const std::string& error) {
       Json result = is_pyszz ? dataset::to_pyszz(one, {}) : Json{{"id", one.id_as_written()}};

@@ -108,6 +108,7 @@ void add_batch_command(CommandLine& line) {
       .text("--shard", "I/N", given->shard, "Do only the I-th of N shares of the cases, counting from 1")
       .choice("--format", given->format, {"jsonl", "csv", "pyszz"}, "The form of the output (default: jsonl)")
       .flag("--affected", given->lists_affected, "List each case's affected releases too")
+      .text("--tree", "PATH", given->tree, "Say too whether this folder or archive has each case's flaw")
       .flag("--issue-date-filter", given->filters_by_issue_date, "Drop commits authored after each case's issue date");
   given->declare(command);
   command.examples({"tracevic batch cases.jsonl --repos ~/corpus -o results.jsonl",
