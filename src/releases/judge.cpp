@@ -46,7 +46,6 @@ Judge::Judge(history::History& history, const history::Ancestry& ancestry, const
              const flaw::Flaw& flaw)
     : history_(history),
       ancestry_(ancestry),
-
       flaw_(flaw),
       code_(history, ancestry, flaw),
       finder_(history, ancestry, code_),
@@ -251,9 +250,10 @@ Repair Judge::repair_after(CommitNumber commit, size_t site, const Proposal& pro
     if (was_open || was == Repair::kRemoved) return Repair::kOpen;
     // A larger rework that drops the repair may have made it needless, or moved it.
     if (moves_repair(commit, site)) return Repair::kUnknown;
-    if (code_.vulnerable_share(commit) == 1 && code_.read(site, commit).finding.fit >= kExactFit) return Repair::kOpen;
-    return (before == State::kFixed || !after_fix_[commit]) && !does_much_else(commit) ? Repair::kOpen
-                                                                                       : Repair::kUnknown;
+    const flaw::Finding found = code_.read(site, commit).finding;
+    if (code_.vulnerable_share(commit) == 1 && found.fit >= kExactFit) return Repair::kOpen;
+    const bool is_undone = !after_fix_[commit] || (before == State::kFixed && found.fit >= kCloseFit);
+    return is_undone && !does_much_else(commit) ? Repair::kOpen : Repair::kUnknown;
   }
   if (was_open && (proposal.is_needed || (before != State::kVulnerable && now != State::kAbsent)) &&
       !code_.is_unrelated(commit))
