@@ -1,6 +1,7 @@
 #include "flaw/guards.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/hash.h"
 

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <ranges>
 #include <set>
+#include <utility>
 
 #include "base/parallel.h"
 #include "flaw/check.h"
