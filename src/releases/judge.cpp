@@ -213,7 +213,8 @@ Repair Judge::repair_after(CommitNumber commit, size_t site, const Proposal& pro
   // A site that several parts of the fix change in turn needs them all.
   const auto holds = [&](size_t part) { return parts_[part].holds(commit); };
   const bool takes_fix = event != nullptr && event->adds && std::ranges::all_of(parts_at_[site], holds);
-  const bool loses_fix = event != nullptr && !event->adds;
+  const bool loses_fix =
+      event != nullptr && !event->adds && (event->basis != Basis::kSimilarity || !does_much_else(event->commit));
   if (is_own && event->basis == Basis::kOriginal && !is_on_the_way) {
     const bool is_alternative = std::ranges::none_of(parts_at_[site], holds);  // The same fix on another branch.
     if ((takes_fix && now != State::kVulnerable) || ((takes_fix || is_alternative) && changes_site(commit, site)))
