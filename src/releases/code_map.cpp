@@ -18,7 +18,8 @@ using history::CommitNumber;
 
 constexpr float kGoodFit = flaw::RevisionReader::kGoodFit;
 constexpr float kRivalFit = 0.2F;
-constexpr size_t kMostHeirs = 12;  // The files of a commit in which moved code is looked for.
+constexpr size_t kMostHeirs = 12;     // The files of a commit in which moved code is looked for.
+constexpr size_t kMostOrigins = 200;  // The same for where it came from, which its name shows cheaply.
 constexpr size_t kBlobsInJob = 48;
 
 float merit_of(const flaw::Finding& finding) {
@@ -281,6 +282,35 @@ bool CodeMap::follow_moves(CommitNumber turn) {
   return has_moved;
 }
 
+/// Returns whether a site that this commit brings in, on the way to the fix, left another file at the same time.
+bool CodeMap::follow_origins(CommitNumber turn) {
+  const CommitNumber parent = ancestry_.graph().parents(turn).front();
+  bool has_moved = false;
+  for (size_t site = 0; site < traces_.size() && before_fix_[turn]; ++site) {
+    if (states(parent)[site] != State::kAbsent || states(turn)[site] == State::kAbsent) continue;
+    const Reading now = read(site, turn);
+    if (!now.finding.is_named) continue;
+    git::Repository& repository = history_.repository();
+    const history::ChangesPtr changes = history_.changes(*repository.commit(ancestry_.graph().id(turn)));
+    std::vector<Place>& places = traces_[site].places;
+    for (const git::Change& file : changes->files | std::views::take(kMostOrigins)) {
+      if (!file.before || lang::kind_of(file.path) != lang::FileKind::kSource ||
+          std::ranges::count(places, file.path, &Place::path) > 0)
+        continue;
+      const git::BlobPtr text = repository.blob(file.before);
+      if (!text || text->find(now.finding.function) == std::string::npos) continue;
+      const flaw::Finding& old = finding_in(site, file.before, file.path);
+      if (!old.is_named || (file.after && finding_in(site, file.after, file.path).is_named)) continue;
+      add_path(site, file.path, SIZE_MAX);
+      places.back().hidden = ancestry_.descendants(turn);
+      index_paths();
+      has_moved = true;
+      break;
+    }
+  }
+  return has_moved;
+}
+
 void CodeMap::map(std::vector<CommitNumber> commits) {
   const history::CommitGraph& graph = ancestry_.graph();
   ancestry_.sort(commits);
@@ -296,6 +326,7 @@ void CodeMap::map(std::vector<CommitNumber> commits) {
       // What a merge brings in turned on the branch that it merges.
       for (const CommitNumber parent : graph.parents(turns[i]).subspan(1)) map_line(parent, turns);
       has_moved |= follow_moves(turns[i]);
+      has_moved |= follow_origins(turns[i]);
     }
   }
   const std::vector<State>* nothing = &*distinct_.emplace(traces_.size(), State::kAbsent).first;

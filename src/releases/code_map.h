@@ -78,6 +78,7 @@ class CodeMap {
                                         const std::vector<State>* older = nullptr);
   void map_line(history::CommitNumber tip, std::vector<history::CommitNumber>& turns);
   bool follow_moves(history::CommitNumber turn);
+  bool follow_origins(history::CommitNumber turn);
 
   history::History& history_;
   const history::Ancestry& ancestry_;

@@ -198,5 +198,21 @@ TEST_F(Safety, NoReleaseIsClearedOnTheRankersWordWhileTheLastOneHasTheCode) {
   EXPECT_GT(last.probability, 0);
 }
 
+TEST_F(Safety, CodeThatASweepingCommitMovedIsStillFoundInOlderReleases) {
+  introduce();
+  const std::string function = function_in(text());
+  Files sweep{{"core/all.c", "int first;\n"}};
+  for (int i = 0; i < 80; ++i) sweep["core/part" + std::to_string(i) + ".c"] = "int a;\nint b;\n";
+  repo.commit("Add the core", sweep);
+  release("v1.1");
+  for (auto& [name, contents] : sweep) contents = "int a;\n";
+  sweep["core/all.c"] = "int first;\n\n" + function;
+  sweep[path] = replaced(text(), function, "");
+  const git::ObjectId move = repo.commit("Gather the core", sweep);
+  path = "core/all.c";
+  repair();
+  EXPECT_THAT(ask({fix}, {}, {{move, 0.99}})->tags.at(1).status, testing::AnyOf(Status::kAffected, Status::kUnknown));
+}
+
 }  // namespace
 }  // namespace tracevic::releases
