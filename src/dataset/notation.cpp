@@ -114,7 +114,7 @@ bool is_commit_id(std::string_view text) {
 std::string trim_pasted(std::string_view text) {
   std::string plain(text);
   for (const std::string_view space : {"\u00a0", "\u200b", "\u202f", "\ufeff"}) {
-    for (size_t at = 0; (at = plain.find(space, at)) != std::string::npos;) plain.replace(at, space.size(), " ");
+    for (size_t at = 0; (at = plain.find(space, at)) != std::string::npos;) plain.replace(at, space.size(), 1, ' ');
   }
   return std::string(trim(plain));
 }
