@@ -7,6 +7,8 @@
 namespace tracevic::train {
 namespace {
 
+using namespace model;
+
 using namespace testing;
 
 TEST(BackEnds, LibTorchInABatchAgreesWithEigenOneByOne) {

@@ -10,6 +10,8 @@
 namespace tracevic::train {
 namespace {
 
+using namespace model;
+
 using namespace testing;
 
 std::vector<model::Example> planted(int first, int count) {
