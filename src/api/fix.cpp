@@ -31,7 +31,9 @@ class FixReader {
     const std::filesystem::path path(entry);
     if (options_.only_commits || entry.find("://") != std::string::npos) {
       commits.push_back(repository_.resolve(dataset::revision_in(entry)));
-    } else if (entry == "-") {
+      return;
+    }
+    if (entry == "-") {
       if (!options_.input) throw Misuse("the fix '-' stands for standard input, which cannot be read here");
       add_file("standard input", options_.input->substr(options_.input->starts_with("\xEF\xBB\xBF") ? 3 : 0));
     } else if (const std::optional<git::ObjectId> id = repository_.try_resolve(dataset::revision_in(entry))) {
