@@ -20,7 +20,7 @@ constexpr size_t kLongestDescription = 3500;  // A CVE record takes 4,096, and t
 
 /// In `shape`, 9 stands for a digit, x for a hexadecimal one and y for 8, 9, a or b.
 bool has_shape(std::string_view text, std::string_view shape) {
-  return std::ranges::equal(text, shape, [](unsigned char letter, char wanted) {
+  return std::ranges::equal(text, shape, [](unsigned char letter, unsigned char wanted) {
     if (wanted == 'y') return std::string_view("89abAB").find(static_cast<char>(letter)) != std::string_view::npos;
     return wanted == '9' ? std::isdigit(letter) != 0 : wanted == 'x' ? std::isxdigit(letter) != 0 : letter == wanted;
   });

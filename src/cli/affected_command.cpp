@@ -1,6 +1,7 @@
 // The commands for an advisory and for a commit message: `affected` and `trailer`.
 
 #include <charconv>
+#include <cmath>
 #include <cstdlib>
 
 #include "base/file.h"
@@ -93,7 +94,8 @@ void add_trailer_command(CommandLine& line) {
   const auto given = std::make_shared<Arguments>();
   const auto run = [given](const Analyzer& analyzer) {
     const double least = number_in<double>(given->least).value_or(-1);
-    if (!(least >= 0 && least <= 1)) throw InvalidRequest("--min-probability takes a number from 0 to 1, such as 0.9");
+    if (std::isnan(least) || least < 0 || least > 1)
+      throw InvalidRequest("--min-probability takes a number from 0 to 1, such as 0.9");
     print(analyzer.open(given->fix.in(given->rank.query())).trailers(least));
     return 0;
   };

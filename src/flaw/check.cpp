@@ -131,6 +131,16 @@ std::vector<TreeReport> check_tree(std::span<const Flaw> flaws, const std::files
       report.notes.push_back(fmt::format("{} could not be read, or is over {} MiB", path, kLargestTreeFile >> 20U));
       report.is_complete = false;
     }
+    // A site that cannot be recognised is found only by its file's name, but may stand wherever its neighbours do.
+    for (size_t site = 0; site < flaws[i].sites.size(); ++site) {
+      const Site& own = flaws[i].sites[site];
+      const auto is_beside = [&](const Copy& copy) { return flaws[i].sites[copy.site].path == own.path; };
+      if (own.forms || std::ranges::count(report.copies, site, &Copy::site) > 0 ||
+          std::ranges::none_of(report.copies, is_beside))
+        continue;
+      report.notes.push_back(fmt::format("a part of the change to {} could not be looked for", own.path));
+      report.is_complete = false;
+    }
     const auto has_forms = [](const Site& site) { return bool(site.forms); };
     if (std::ranges::none_of(flaws[i].sites, has_forms)) {
       report.notes.emplace_back("the fix changes no existing code that could be looked for");

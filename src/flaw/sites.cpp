@@ -16,6 +16,7 @@ constexpr int kLongestGap = 12;                   // Changes with at most this m
 constexpr int kLongestRepair = 600;               // Of a longer one, only the start is looked for.
 constexpr size_t kLargestComparison = 4'000'000;  // A larger hunk is taken as replaced whole.
 constexpr size_t kMostRepairLines = 40;
+constexpr size_t kMostSites = 64;  // In one file. Each costs a search of every revision.
 
 /// A token of either revision, with the position that it has or would have in each.
 struct Merged : Piece {
@@ -376,8 +377,9 @@ std::vector<CutSite> cut_sites(const Text& before, const Text& after, std::span<
     scope = std::move(name);
   }
   std::vector<CutSite> sites;
-  sites.reserve(repairs.size());
-  for (const Range repair : repairs) sites.push_back(Cutter(before, after, merged, repair).cut());
+  for (const Range repair : std::span(repairs).first(std::min(repairs.size(), kMostSites)))
+    sites.push_back(Cutter(before, after, merged, repair).cut());
+  if (repairs.size() > kMostSites) sites.emplace_back();  // It stands for the rest, and no code can show it fixed.
   return sites;
 }
 

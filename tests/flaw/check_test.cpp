@@ -113,6 +113,21 @@ TEST_F(Trees, AFileThatCannotBeReadIsNoAllClear) {
   EXPECT_EQ(check(tree).state(), kUnknown);
 }
 
+TEST_F(Trees, RepairsPastTheMostSitesAreNotTakenForFixed) {
+  const auto functions = [](int repaired) {
+    std::string text;
+    for (int i = 0; i < 70; ++i) {
+      const std::string number = std::to_string(i);
+      text.append("int get").append(number).append("(int slot)\n{\n  return table").append(number);
+      text.append(i < repaired ? "[slot & MASK];\n}\n" : "[slot];\n}\n");
+    }
+    return text;
+  };
+  fix(functions(0), functions(70));
+  put("renamed.c", functions(69));
+  EXPECT_EQ(check(tree).state(), kUnknown);
+}
+
 TEST_F(Trees, AFixThatChangesNoCodeClearsNothing) {
   repo.commit("Write", {{path, kPacket}});
   fix({{"src/new.c", "int fresh;\n"}});
