@@ -133,12 +133,12 @@ std::vector<TreeReport> check_tree(std::span<const Flaw> flaws, const std::files
     }
     // A site that cannot be recognised is found only by its file's name, but may stand wherever its neighbours do.
     for (size_t site = 0; site < flaws[i].sites.size(); ++site) {
-      const Site& own = flaws[i].sites[site];
-      const auto is_beside = [&](const Copy& copy) { return flaws[i].sites[copy.site].path == own.path; };
-      if (own.forms || std::ranges::count(report.copies, site, &Copy::site) > 0 ||
+      const Site& sought = flaws[i].sites[site];
+      const auto is_beside = [&](const Copy& copy) { return flaws[i].sites[copy.site].path == sought.path; };
+      if (sought.forms || std::ranges::count(report.copies, site, &Copy::site) > 0 ||
           std::ranges::none_of(report.copies, is_beside))
         continue;
-      report.notes.push_back(fmt::format("a part of the change to {} could not be looked for", own.path));
+      report.notes.push_back(fmt::format("a part of the change to {} could not be looked for", sought.path));
       report.is_complete = false;
     }
     const auto has_forms = [](const Site& site) { return bool(site.forms); };
