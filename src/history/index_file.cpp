@@ -19,8 +19,9 @@ const char* name_of(IndexFile::Table table) {
   return kTableNames[static_cast<size_t>(table)];
 }
 
-// Raise it with any change to a record's bytes or to how lines are diffed.
-constexpr uint64_t kIndexFormat = 1;
+// Raise it with any change to a record's bytes, to how lines are diffed, or to which languages are known and how
+// their contexts are read.
+constexpr uint64_t kIndexFormat = 2;
 
 uint64_t stamp_of(const git::Repository& repository) {
   return hash_mix(kIndexFormat, repository.history_fingerprint());
