@@ -205,7 +205,8 @@ void complete_sites(history::History& history, history::SharedParses& parses, Ch
 Flaw read_flaw(history::History& history, history::SharedParses& parses, const change::Fix& fix) {
   std::map<Standing, std::vector<ChangedFile>> by_standing;
   for (change::Edit& edit : change::edits_of(history, fix)) {
-    if (edit.key.before != edit.key.after) by_standing[standing_of(edit.path)].push_back({std::move(edit)});
+    const Standing standing = standing_of(edit.path);
+    if (edit.key.before != edit.key.after) by_standing[standing].push_back({std::move(edit)});
   }
   Standing best = Standing::kDocument;
   std::vector<ChangedFile> files;
