@@ -214,6 +214,7 @@ class Chooser {
   /// Of the candidates and the commits that made a site vulnerable, the oldest at which the flaw has this chance.
   git::CommitPtr oldest_origin(const rank::Ranking& ranking, float least) {
     std::vector<CommitNumber> origins;
+    origins.reserve(ranking.shortlist.size());
     for (const auto& [id, probability] : ranking.shortlist) origins.push_back(ancestry_.number(id));
     for (const auto& [commit, site] : judge_.onsets()) origins.push_back(commit);
     ancestry_.sort(origins);

@@ -128,7 +128,7 @@ void add_module(const FileTree& tree, std::string_view path, std::string_view mo
     return add_if_present(tree, base + ".py", files) || add_if_present(tree, base + "/__init__.py", files);
   };
   for (size_t up = 0; up < dots; ++up) path = git::folder_of(path);
-  if (dots > 0 ? add_from(path) || true : add_from("src")) return;
+  if (add_from(dots > 0 ? path : "src") || dots > 0) return;
   while (!path.empty() && !add_from(path = git::folder_of(path))) {
   }
 }
