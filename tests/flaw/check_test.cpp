@@ -30,7 +30,7 @@ class Trees : public Sample {
   }
 
   fs::path pack(const std::string& name) const {
-    const fs::path archive = folder.path() / name;
+    fs::path archive = folder.path() / name;
     const std::string format = name.ends_with(".zip") ? "--format=zip" : "--format=gnutar";
     const std::string mode = name.ends_with(".gz")    ? "cz"
                              : name.ends_with(".xz")  ? "cJ"

@@ -56,10 +56,11 @@ TEST_F(Server, TheOfficialClientUsesEveryTool) {
     names.push_back(tool);
   }
   calls.push_back({"find", {{"fix", {"nowhere"}}}});
+  const std::string source = TRACEVIC_SOURCE_DIR;
   for (const char* mode : {"auto", "legacy"}) {
     const ProgramRun run =
-        run_program({TRACEVIC_SOURCE_DIR "/.deps/mcp-sdk/bin/python", TRACEVIC_SOURCE_DIR "/tests/mcp/client.py", mode,
-                     calls.dump(), TRACEVIC_PROGRAM, "mcp", "-C", repo.path(), "--allow", outside.path()});
+        run_program({source + "/.deps/mcp-sdk/bin/python", source + "/tests/mcp/client.py", mode, calls.dump(),
+                     TRACEVIC_PROGRAM, "mcp", "-C", repo.path(), "--allow", outside.path()});
     ASSERT_EQ(run.status, 0) << run.err;
     const Json seen = Json::parse(run.out);
     EXPECT_EQ(seen["read_only"], names);

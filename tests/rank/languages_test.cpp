@@ -195,6 +195,7 @@ TEST_F(Languages, NoWayOfNamingACauseChangesTheRanking) {
     script.branch("fix" + std::to_string(++branches), named);
     std::vector<std::pair<git::ObjectId, double>> all;
     const Ranking ranking = find({write({{path, fixed}}, "Fix an over-read\n\nRegression in " + cause + "\n")});
+    all.reserve(ranking.commits.size());
     for (const RankedCommit& ranked : ranking.commits) all.emplace_back(ranked.commit->id, *ranked.probability);
     return all;
   };
