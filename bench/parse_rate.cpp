@@ -113,11 +113,8 @@ void run(const std::filesystem::path& cases, const std::filesystem::path& repos,
     Tally tally;
     for (const std::string& revision : revisions) {
       const git::CommitPtr fix = repository.commit(repository.resolve(revision));
-      const git::Comparison comparison{fix->id, fix->first_parent()};
-      std::vector<git::Change> changes;
-      repository.read_changes({&comparison, 1},
-                              [&](size_t, std::vector<git::Change> read) { changes = std::move(read); });
-      for (const git::Change& change : changes) measure_file(repository, comparison.parent, change, verbose, tally);
+      for (const git::Change& change : repository.changes(fix->id, fix->first_parent()))
+        measure_file(repository, fix->first_parent(), change, verbose, tally);
     }
     report(name, tally);
   }

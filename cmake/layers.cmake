@@ -9,7 +9,8 @@ if(TRACEVIC_TESTS)
 
   # Tests get a home of their own, so that the user's git configuration, cache and current repository play no part.
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/tests/home)
-  set(test_environment XDG_CONFIG_HOME XDG_CACHE_HOME TRACEVIC_CACHE_DIR NO_COLOR GIT_CONFIG_GLOBAL GIT_CONFIG_COUNT
+  set(test_environment XDG_CONFIG_HOME XDG_CACHE_HOME TRACEVIC_CACHE_DIR TRACEVIC_CACHE_MB NO_COLOR
+      GIT_CONFIG_GLOBAL GIT_CONFIG_COUNT
       GIT_CONFIG_PARAMETERS GIT_DIR GIT_COMMON_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_OBJECT_DIRECTORY GIT_DEFAULT_HASH)
   list(TRANSFORM test_environment APPEND =unset:)
   list(APPEND test_environment HOME=set:${PROJECT_BINARY_DIR}/tests/home GIT_CONFIG_NOSYSTEM=set:1)

@@ -3,7 +3,7 @@
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(TRACEVIC_DEPENDENCIES REQUIRED QUIET IMPORTED_TARGET GLOBAL
-                  fmt libarchive libpcre2-8 libxxhash libzstd sqlite3 tbb)
+                  fmt libarchive libdeflate libpcre2-8 libxxhash libzstd sqlite3 tbb)
 
 # libcsv has no file for pkg-config.
 if(NOT TARGET tracevic::csv)

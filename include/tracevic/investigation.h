@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <filesystem>
 #include <functional>
 #include <memory>
@@ -100,7 +101,8 @@ struct AnalyzerSettings {
   std::function<void(std::string_view stage, std::size_t done, std::size_t total)> on_progress{};
   std::function<void(std::string_view message)> on_warning{};  // For remarks that have no place in a result.
   std::function<bool()> is_cancelled{};                        // Asked at each step of progress.
-  std::vector<std::string> environment{};  // "NAME=value", for reviewers and reproducers. If empty, this program's.
+  std::vector<std::string> environment{};     // "NAME=value", for reviewers and reproducers. If empty, this program's.
+  std::uint64_t cache_limit = 4'000'000'000;  // The most bytes of indexes. The least recently used are dropped.
 };
 
 /// Opens fixes, and keeps models, repositories and caches between them. Copies share all that, and any number of
@@ -120,8 +122,6 @@ class Analyzer {
 
   /// Builds a repository's index or brings it up to date. Returns its file and its number of commits.
   std::pair<std::filesystem::path, std::size_t> index(const std::filesystem::path& repository) const;
-  /// Whether any repository so far was read without an index.
-  bool lacked_an_index() const;
   /// The work counters and the time of each stage so far, as one line of JSON.
   std::string stats() const;
 

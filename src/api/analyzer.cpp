@@ -17,11 +17,13 @@ size_t api::check_choice(std::string_view what, std::string_view value, const st
 
 Analyzer::State::State(Settings given)
     : settings(std::move(given)),
-      session(settings.cache_dir, [this](auto stage, size_t done, size_t total) { progress(stage, done, total); }) {}
+      session(settings.cache_dir, settings.cache_limit,
+              [this](auto stage, size_t done, size_t total) { progress(stage, done, total); }) {}
 
 void Analyzer::State::run(const std::function<void()>& work) const {
   try {
     with_jobs(std::max(settings.jobs, 0), work);
+    session.save();
   } catch (const Misuse& error) {
     throw InvalidRequest(error.what(), error.hint());
   } catch (const Error& error) {
@@ -73,15 +75,7 @@ Investigation Analyzer::open(const Query& query) const {
 }
 
 std::pair<std::filesystem::path, size_t> Analyzer::index(const std::filesystem::path& repository) const {
-  return state_->guarded([&] {
-    const std::shared_ptr<history::History> history = state_->session.open(repository);
-    const size_t commits = history->update_index()->graph().size();
-    return std::pair(history::Index::location(state_->settings.cache_dir, history->repository()), commits);
-  });
-}
-
-bool Analyzer::lacked_an_index() const {
-  return state_->session.work()[history::Counter::kUnindexedRepositories] > 0;
+  return state_->guarded([&] { return state_->session.open(repository)->update_index(); });
 }
 
 std::string Analyzer::stats() const {

@@ -8,6 +8,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "bisect/scratch.h"
+#include "history/commit_graph.h"
 
 namespace tracevic::bisect {
 namespace {
@@ -29,13 +30,13 @@ struct Past {
   git::ObjectId last_of_fix;  // The newest commit of the fix, or else the base of its patches.
 };
 
-/// It asks git and not the index, whose numbering depends on how it grew.
+/// It makes a graph of its own and does not use the index, whose numbering depends on how it grew.
 Past read_past(history::History& history, const change::Fix& fix) {
-  std::vector<std::string> tips;
+  std::vector<git::ObjectId> tips;
   tips.reserve(fix.parts.size());
   for (const change::Part& part : fix.parts) {
     if (!part.base()) throw Error("the fix has no parent here, so there is nothing to bisect");
-    tips.push_back((part.is_committed() ? part.commit->id : part.base()).hex());
+    tips.push_back(part.is_committed() ? part.commit->id : part.base());
   }
   history::CommitGraph graph;
   graph.extend(history.repository(), tips);

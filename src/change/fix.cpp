@@ -80,7 +80,6 @@ Fix fix_of(history::History& history, std::span<const git::ObjectId> commits) {
   Fix fix;
   for (const git::CommitPtr& commit : history.repository().commits(commits)) {
     if (fix.has_commit(commit->id)) continue;
-    history.index_with(commit->id);
     fix.parts.push_back({commit, history.changes(*commit)});
   }
   return fix;
@@ -89,7 +88,6 @@ Fix fix_of(history::History& history, std::span<const git::ObjectId> commits) {
 Part uncommitted_part(history::History& history, const git::ObjectId& base,
                       const std::map<std::string, git::BlobPtr>& files, std::string message) {
   git::Repository& repository = history.repository();
-  history.index_with(base);
   history::Changes changes;
   for (const auto& [path, text] : files) {
     git::Change file{path, repository.file(base, path), text ? repository.hold(text) : git::ObjectId()};

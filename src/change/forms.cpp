@@ -17,6 +17,12 @@ namespace fs = std::filesystem;
 constexpr size_t kMostCommits = 250;
 constexpr size_t kMostNamedFiles = 5;
 
+/// From ":<old mode> <new mode> <old id> <new id> <letter>". Empty unless a regular file is staged.
+git::ObjectId staged_blob(std::string_view status) {
+  const std::vector<std::string_view> words = split(status, ' ');
+  return words.at(1).starts_with("100") ? git::ObjectId::from_git(words.at(3)) : git::ObjectId();
+}
+
 /// The output of `git diff-index`. Git may run a filter to compare a file, so the repository's own are left out.
 std::string differences(const git::Repository& repository, const git::ObjectId& base,
                         std::vector<std::string> options) {
@@ -91,10 +97,11 @@ Part staged_part(history::History& history, const git::ObjectId& base) {
   std::map<std::string, git::BlobPtr> files;
   for (std::string_view rest = listing; !rest.empty();) {
     const std::string_view status = take_until(rest, '\0');
-    const git::Change file = git::parse_change(status, take_until(rest, '\0'));
-    if (status.ends_with('U')) throw Error(file.path + " has a conflict", "resolve it and `git add` the file");
+    const std::string path(take_until(rest, '\0'));
+    const git::ObjectId blob = staged_blob(status);
+    if (status.ends_with('U')) throw Error(path + " has a conflict", "resolve it and `git add` the file");
     // A file that is too large to read must not pass for a deleted one.
-    if (git::BlobPtr text = history.repository().blob(file.after); text || !file.after) files[file.path] = text;
+    if (git::BlobPtr text = history.repository().blob(blob); text || !blob) files[path] = text;
   }
   Part part = uncommitted_part(history, base, files);
   if (part.changes->files.empty()) throw Error("no change is staged", "`git add` the fix, or use --worktree");

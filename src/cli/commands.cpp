@@ -2,8 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <atomic>
-#include <chrono>
 #include <cstdio>
 
 #include "cli/console.h"
@@ -13,7 +11,6 @@ namespace tracevic::cli {
 namespace {
 
 constexpr int kMostJobs = 256;
-constexpr std::chrono::seconds kSlow{2};
 
 void add_index_command(CommandLine& line) {
   struct Arguments : RunArguments {
@@ -26,7 +23,7 @@ void add_index_command(CommandLine& line) {
                       static_cast<double>(file_size(path)) / 1e6));
     return 0;
   };
-  Command command = index->add(line, "index", "Index a repository's history, which makes later commands faster", run);
+  Command command = index->add(line, "index", "Index all of a repository's history now, and not query by query", run);
   declare_repository(command, index->repository);
   index->declare(command);
   command.examples({"tracevic index", "TRACEVIC_CACHE_DIR=/scratch/tracevic tracevic index -C ~/src/linux"});
@@ -51,16 +48,10 @@ void add_commands(CommandLine& line) {
 Command RunArguments::add(CommandLine& line, const std::string& name, const std::string& summary,
                           const std::function<int(const Analyzer&)>& action) const {
   return line.add(name, summary, [this, action] {
-    std::atomic<bool> has_waited = false;  // For a reviewer or a reproducer, which no index would speed up.
-    const auto on_progress = [&](std::string_view stage, size_t done, size_t total) {
-      if (stage == "command") has_waited = true;
-      show_progress(stage, done, total);
-    };
-    const Analyzer analyzer({{}, cache_dir(), jobs, on_progress, warn, {}, first_environment()});
-    const auto start = std::chrono::steady_clock::now();
+    AnalyzerSettings settings{{}, cache_dir(), jobs, show_progress, warn, {}, first_environment()};
+    settings.cache_limit = cache_limit().value_or(settings.cache_limit);
+    const Analyzer analyzer(settings);
     const int status = action(analyzer);
-    if (!has_waited && analyzer.lacked_an_index() && std::chrono::steady_clock::now() - start > kSlow)
-      warn("this was slow for want of an index; run `tracevic index` once in the repository");
     if (stats) std::fputs((analyzer.stats() + '\n').c_str(), stderr);
     return status;
   });

@@ -2,7 +2,9 @@
 
 // All that the program writes to its standard streams, and the settings that it reads from its environment.
 
+#include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -21,6 +23,8 @@ bool wants_colour();
 
 /// TRACEVIC_CACHE_DIR, or else "tracevic" in the XDG cache folder; empty if there is no home either.
 std::filesystem::path cache_dir();
+/// TRACEVIC_CACHE_MB in bytes, if it is set. Throws InvalidRequest if it is no number.
+std::optional<uint64_t> cache_limit();
 
 /// Draws a bar on standard error if that is a terminal. Any thread may call it; `done == total` takes it away.
 /// A stage of one step gets none.

@@ -102,9 +102,7 @@ class Labeller {
 std::vector<MinedFix> mine_fixes(history::History& history, const MineOptions& options) {
   git::Repository& repository = history.repository();
   history::CommitGraph graph;
-  std::vector<std::string> tips(options.tips.size());
-  std::ranges::transform(options.tips, tips.begin(), &git::ObjectId::hex);
-  graph.extend(repository, tips);
+  graph.extend(repository, options.tips);
 
   std::vector<std::pair<int64_t, history::CommitNumber>> order;
   for (history::CommitNumber commit = 0; commit < graph.size(); ++commit) {

@@ -170,7 +170,9 @@ Layout Layout::discover(const std::filesystem::path& path) {
   std::string replaced;
   while (rest.starts_with("refs/")) {
     const std::string_view ref = take_until(rest, '\n');
-    replaced.append(ref.substr(ref.rfind('/') + 1)).append("\n");
+    const std::string_view name = ref.substr(ref.rfind('/') + 1);
+    replaced.append(name).append("\n");
+    if (const std::optional<ObjectId> id = ObjectId::parse(name)) layout.replaced.insert(*id);
   }
   layout.common_dir = last_path(rest);
   layout.settings = parse_settings(output_of(config));

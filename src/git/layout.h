@@ -35,6 +35,7 @@ struct Layout {
   std::vector<Setting> settings;
   std::unordered_set<ObjectId> cut_off;
   std::unordered_map<ObjectId, std::vector<ObjectId>> grafts;  // The parents that git shows in place of the stored.
+  std::unordered_set<ObjectId> replaced;                       // The objects that have a replace ref.
   uint64_t fingerprint = 0;                                    // Of the cut, the grafts and the replace refs.
   std::vector<std::string> promisors;  // The remotes that a partial clone gets its missing objects from.
   std::string tree_filter;             // Such as "tree:0", if it was cloned without some trees.

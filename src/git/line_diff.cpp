@@ -5,6 +5,8 @@
 #include <new>
 #include <optional>
 
+#include "git/common_ends.h"
+
 // libgit2 installs no header for xdiff, so what is used of it is declared here. These members have kept their places
 // in every release. `unused` holds the zeros for those that follow them, whose number differs.
 extern "C" {
@@ -40,25 +42,6 @@ constexpr size_t kMargin = 200;
 constexpr size_t kShortestCut = 768;
 constexpr size_t kProbeSize = 128;
 constexpr size_t kBlock = 64;
-
-size_t common_head(std::string_view a, std::string_view b) {
-  const size_t most = std::min(a.size(), b.size());
-  size_t size = 0;
-  while (size + kBlock <= most && std::memcmp(&a[size], &b[size], kBlock) == 0) size += kBlock;
-  while (size < most && a[size] == b[size]) ++size;
-  return size;
-}
-
-size_t common_tail(std::string_view a, std::string_view b) {
-  const size_t most = std::min(a.size(), b.size());
-  size_t size = 0;
-  while (size + kBlock <= most &&
-         std::memcmp(&a[a.size() - size - kBlock], &b[b.size() - size - kBlock], kBlock) == 0) {
-    size += kBlock;
-  }
-  while (size < most && a[a.size() - size - 1] == b[b.size() - size - 1]) ++size;
-  return size;
-}
 
 /// The start of the line that holds `offset`.
 size_t line_start(std::string_view text, size_t offset) {

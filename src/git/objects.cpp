@@ -7,8 +7,9 @@
 #include <charconv>
 #include <ctime>
 
-#include "base/bytes.h"
+#include "base/error.h"
 #include "base/text.h"
+#include "git/common_ends.h"
 #include "git/path.h"
 
 namespace tracevic::git {
@@ -60,14 +61,48 @@ std::string to_utf8(std::string text, const std::string& encoding) {
   return unread == 0 ? converted.substr(0, converted.size() - room) : text;
 }
 
-bool is_regular(std::string_view mode) {
-  return mode.starts_with("100");
-}
+/// Steps through the entries of a stored tree. Each is a mode, a space, a name, a zero byte and an id.
+class TreeCursor {
+ public:
+  TreeCursor(std::string_view stored, size_t id_size) : rest_(stored), id_size_(id_size) { measure(); }
+
+  bool done() const { return rest_.empty(); }
+  void next() {
+    rest_.remove_prefix(size_);
+    measure();
+  }
+  /// The bytes from this entry on, and this entry's own.
+  std::string_view rest() const { return rest_; }
+  std::string_view entry() const { return rest_.substr(0, size_); }
+
+  bool is_folder() const { return rest_.starts_with("40000 ") || rest_.starts_with("040000 "); }
+  bool is_file() const { return mode().size() == 6 && mode().starts_with("100"); }
+  bool is_executable() const { return is_file() && (mode()[3] & 1) != 0; }
+  std::string_view name() const { return label().substr(std::min(label().size(), mode().size() + 1)); }
+  /// What git sorts entries by.
+  std::string path() const { return std::string(name()).append(is_folder() ? "/" : ""); }
+  /// Empty for a symbolic link or a submodule.
+  ObjectId id() const {
+    return is_folder() || is_file() ? ObjectId::from_raw(entry().substr(size_ - id_size_)) : ObjectId();
+  }
+
+ private:
+  std::string_view label() const { return rest_.substr(0, size_ - id_size_ - 1); }
+  std::string_view mode() const { return label().substr(0, label().find(' ')); }
+  void measure() {
+    size_ = done() ? 0 : std::min(rest_.find('\0'), rest_.size()) + 1 + id_size_;
+    if (size_ > rest_.size()) throw DamagedData("a tree is cut short", "run `git fsck` in the repository");
+  }
+
+  std::string_view rest_;
+  size_t id_size_;
+  size_t size_ = 0;
+};
 
 /// The share of the longer text that a common start and a common end cover.
 double shared_ends(std::string_view a, std::string_view b) {
-  const size_t head = std::ranges::mismatch(a, b).in1 - a.begin();
-  const size_t tail = std::mismatch(a.rbegin(), a.rend() - head, b.rbegin(), b.rend() - head).first - a.rbegin();
+  const size_t head = common_head(a, b);
+  const size_t tail = common_tail(a.substr(head), b.substr(head));
   return a == b ? 1 : static_cast<double>(head + tail) / static_cast<double>(std::max(a.size(), b.size()));
 }
 
@@ -175,25 +210,32 @@ const TreeEntry* Tree::find(std::string_view name) const {
 
 Tree parse_tree(std::string_view stored, size_t id_size) {
   Tree tree;
-  while (!stored.empty()) {
-    const std::string_view mode = take_until(stored, ' ');
-    const std::string_view name = take_until(stored, '\0');
-    const ObjectId id = ObjectId::from_raw(ByteReader(stored).take(id_size));
-    stored.remove_prefix(id_size);
-    const bool is_folder = mode == "40000" || mode == "040000";
-    if (is_folder || is_regular(mode)) tree.entries.push_back({std::string(name), id, is_folder});
+  for (TreeCursor entry(stored, id_size); !entry.done(); entry.next()) {
+    if (entry.id()) tree.entries.push_back({std::string(entry.name()), entry.id(), entry.is_folder()});
   }
   return tree;
 }
 
-Change parse_change(std::string_view status, std::string_view path) {
-  take_until(status, ':');
-  const std::string_view mode_before = take_until(status, ' ');
-  const std::string_view mode_after = take_until(status, ' ');
-  const ObjectId before = ObjectId::from_git(take_until(status, ' '));
-  const ObjectId after = ObjectId::from_git(take_until(status, ' '));
-  return {std::string(path), is_regular(mode_before) ? before : ObjectId(), is_regular(mode_after) ? after : ObjectId(),
-          mode_after == "100755"};
+void compare_trees(std::string_view before, std::string_view after, size_t id_size,
+                   const std::function<void(Change)>& receive) {
+  TreeCursor older(before, id_size);
+  TreeCursor newer(after, id_size);
+  // Most of two revisions is the same. What is left of them is passed over as soon as it is.
+  while (older.rest() != newer.rest()) {
+    // Equal bytes split into equal entries, so only one side needs to be stepped through.
+    const size_t same = common_head(older.rest(), newer.rest());
+    const size_t left = older.rest().size();
+    while (!older.done() && left - older.rest().size() + older.entry().size() <= same) older.next();
+    newer = TreeCursor(newer.rest().substr(left - older.rest().size()), id_size);
+
+    const int order = older.done() ? 1 : newer.done() ? -1 : older.path().compare(newer.path());
+    Change change{order < 0 ? older.path() : newer.path(), order <= 0 ? older.id() : ObjectId(),
+                  order >= 0 ? newer.id() : ObjectId(), order >= 0 && newer.is_executable()};
+    if (change.before != change.after || (order == 0 && older.is_executable() != change.executable))
+      receive(std::move(change));
+    if (order <= 0) older.next();
+    if (order >= 0) newer.next();
+  }
 }
 
 double path_affinity(std::string_view a, std::string_view b) {

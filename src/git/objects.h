@@ -2,7 +2,9 @@
 
 // Git's objects as values, and the parsers of their stored forms.
 
+#include <algorithm>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -46,7 +48,8 @@ struct Tree {
   std::vector<TreeEntry> entries;
 
   const TreeEntry* find(std::string_view name) const;
-  size_t bytes() const { return entries.size() * (sizeof(TreeEntry) + 16); }
+  /// A huge folder counts as less than its size, so that it fits in the cache and is not read for each of its files.
+  size_t bytes() const { return std::min<size_t>(entries.size() * (sizeof(TreeEntry) + 16), 4U << 20U); }
 };
 
 Tree parse_tree(std::string_view stored, size_t id_size);
@@ -61,8 +64,10 @@ struct Change {
   bool operator==(const Change&) const = default;
 };
 
-/// One record of `git diff-tree --raw -z`, given its two fields.
-Change parse_change(std::string_view status, std::string_view path);
+/// Calls `receive` for each regular file and each folder that differs between two stored trees, in git's order. The
+/// change's path is the entry's name, followed by a slash for a folder.
+void compare_trees(std::string_view before, std::string_view after, size_t id_size,
+                   const std::function<void(Change)>& receive);
 
 /// The decimal number that `text` starts with, or 0.
 int64_t leading_number(std::string_view text);

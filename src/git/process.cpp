@@ -165,11 +165,6 @@ bool GitProcess::fill() {
   return count > 0;
 }
 
-char GitProcess::peek() {
-  if (begin_ == end_ && !fill()) fail();
-  return buffer_[begin_];
-}
-
 std::string_view GitProcess::read_until(char end) {
   while (true) {
     const std::string_view unread(buffer_.data() + begin_, end_ - begin_);
@@ -191,15 +186,6 @@ std::string GitProcess::read(size_t size) {
     have += count;
   }
   return bytes;
-}
-
-void GitProcess::skip(size_t size) {
-  while (size > 0) {
-    peek();
-    const size_t count = std::min(size, end_ - begin_);
-    begin_ += count;
-    size -= count;
-  }
 }
 
 bool GitProcess::finished() {

@@ -3,8 +3,6 @@
 #include <sys/types.h>
 
 #include <initializer_list>
-#include <memory>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -35,11 +33,8 @@ class GitProcess {
   GitProcess& operator=(const GitProcess&) = delete;
   ~GitProcess() { stop(); }
 
-  /// Up to kWriteAhead bytes may be written before their replies are read.
   void write(std::string_view bytes);
-  static constexpr size_t kWriteAhead = 32768;
 
-  char peek();
   /// The bytes before `end`, which is consumed. The view lasts until the next read.
   std::string_view read_until(char end);
   std::string read(size_t size);
@@ -82,53 +77,6 @@ class GitProcess {
   Descriptor input_, output_, errors_;
   std::string buffer_;
   size_t begin_ = 0, end_ = 0;  // The unread part of the buffer.
-};
-
-/// Long-lived copies of one git command, one for each thread that needs it at the moment.
-class ProcessPool {
- public:
-  explicit ProcessPool(Command command) : command_(std::move(command)) {}
-
-  /// Starts a process ahead of its use.
-  void prepare() {
-    const std::lock_guard lock(mutex_);
-    idle_.push_back(std::make_unique<GitProcess>(command_));
-  }
-
-  /// Sends `request(i)` and calls `reply(i, process)` for each i below `count`, with many requests in flight.
-  /// A process that a failure leaves in mid-reply is dropped. If `reply` stops it, another takes over.
-  template <class Request, class Reply>
-  void converse(size_t count, const Request& request, const Reply& reply) {
-    std::unique_ptr<GitProcess> process;
-    for (size_t answered = 0; answered < count;) {
-      if (!process) process = take();
-      std::string requests;
-      size_t sent = answered;
-      while (sent < count && requests.size() < GitProcess::kWriteAhead) requests += request(sent++);
-      process->write(requests);
-      while (answered < sent && process->is_running()) reply(answered++, *process);
-      if (!process->is_running()) process.reset();
-    }
-    if (!process) return;
-    const std::lock_guard lock(mutex_);
-    idle_.push_back(std::move(process));
-  }
-
- private:
-  std::unique_ptr<GitProcess> take() {
-    std::unique_lock lock(mutex_);
-    if (idle_.empty()) {
-      lock.unlock();
-      return std::make_unique<GitProcess>(command_);
-    }
-    std::unique_ptr<GitProcess> process = std::move(idle_.back());
-    idle_.pop_back();
-    return process;
-  }
-
-  Command command_;
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<GitProcess>> idle_;
 };
 
 }  // namespace tracevic::git

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/text.h"
 #include "git/layout.h"
+#include "git/object_store.h"
 #include "git/partial_clone.h"
 #include "git/path.h"
 
@@ -14,59 +15,24 @@ namespace tracevic::git {
 namespace {
 
 constexpr size_t kLongestRevision = 4096;
-// For commits and trees, which cannot be done without.
-constexpr size_t kLargestObject = 256U << 20U;
 constexpr size_t kMostFetchedBeside = 2000;
 
-/// The first line of a `cat-file --batch` reply: "<id> <type> <size>", or "<name> missing" or "<name> ambiguous".
-struct ObjectHeader {
-  ObjectId id;
-  size_t size = 0;
-};
+constexpr int kDeepestFolder = 2048;  // As in git.
 
-ObjectHeader read_header(GitProcess& cat_file) {
-  std::string_view line = cat_file.read_until('\n');
-  if (line.ends_with(" missing") || line.ends_with(" ambiguous")) return {};
-  const ObjectId id = ObjectId::from_git(take_until(line, ' '));
-  take_until(line, ' ');
-  return {id, static_cast<size_t>(leading_number(line))};
-}
-
-[[noreturn]] void cannot_read(std::string_view kind, const ObjectId& id) {
-  throw Error(
-      fmt::format("cannot read {} {}: it is missing, damaged or over {} MiB", kind, id.hex(), kLargestObject >> 20U),
-      "run `git fsck` in the repository");
+void add_changes(ObjectStore& objects, const Change& folder, int depth, std::vector<Change>& changes) {
+  if (depth > kDeepestFolder) throw Error("the repository's folders are nested too deeply");
+  objects.compare_trees(folder.before, folder.after, [&](Change change) {
+    change.path.insert(0, folder.path);
+    if (change.path.ends_with('/')) return add_changes(objects, change, depth + 1, changes);
+    changes.push_back(std::move(change));
+  });
 }
 
 }  // namespace
 
-std::vector<std::string> diff_tree_arguments() {
-  return {"diff-tree", "--stdin",        "-r",           "--root",      "--raw",
-          "-z",        "--no-commit-id", "--no-renames", "--no-abbrev", "--ignore-submodules=all"};
-}
-
-// diff-tree repeats a line that names no object, which marks the end of the answer.
-std::string changes_request(const Comparison& comparison) {
-  return comparison.commit.hex() + (comparison.parent ? " " + comparison.parent.hex() : "") + "\n#\n";
-}
-
-std::vector<Change> read_changes_reply(GitProcess& diff_tree) {
-  std::vector<Change> changes;
-  for (std::string status; diff_tree.peek() == ':';) {
-    status = diff_tree.read_until('\0');
-    Change change = parse_change(status, diff_tree.read_until('\0'));
-    if (change.before || change.after) changes.push_back(std::move(change));
-  }
-  diff_tree.read_until('\n');
-  return changes;
-}
-
-Repository::Repository(const std::filesystem::path& path)
-    : layout_(std::make_unique<Layout>(Layout::discover(path))),
-      cat_file_(command({"cat-file", "--batch"})),
-      diff_tree_(command(diff_tree_arguments())) {
+Repository::Repository(const std::filesystem::path& path) : layout_(std::make_unique<Layout>(Layout::discover(path))) {
   if (!layout_->promisors.empty()) partial_ = std::make_unique<PartialClone>(*layout_);
-  cat_file_.prepare();
+  objects_ = std::make_unique<ObjectStore>(*layout_);
 }
 
 Repository::~Repository() = default;
@@ -127,65 +93,24 @@ std::optional<ObjectId> Repository::look_up(std::string_view revision) {
   if (revision.empty() || revision.size() > kLongestRevision || std::ranges::any_of(revision, is_control)) return {};
   // Git would try to fetch an unknown full id from a partial clone's remote.
   if (const std::optional<ObjectId> id = ObjectId::parse(revision); id && !unfetched({&*id, 1}).empty()) return {};
-  ObjectHeader header;
-  cat_file_.converse(
-      // All after ":/" is a pattern, which only commits can match.
-      1, [&](size_t) { return fmt::format("{}{}\n", revision, revision.starts_with(":/") ? "" : "^{commit}"); },
-      [&](size_t, GitProcess& cat_file) {
-        header = read_header(cat_file);
-        if (header.id) cat_file.skip(header.size + 1);
-      });
-  return header.id ? std::optional(header.id) : std::nullopt;
-}
-
-void Repository::read_objects(std::span<const ObjectId> ids, size_t largest,
-                              const std::function<void(size_t, BlobPtr)>& receive) {
-  cat_file_.converse(
-      ids.size(), [&](size_t i) { return ids[i].hex() + '\n'; },
-      [&](size_t i, GitProcess& cat_file) {
-        const ObjectHeader header = read_header(cat_file);
-        BlobPtr stored;
-        if (header.size > largest) {
-          cat_file.stop();  // Starting another costs less than letting this one unpack it.
-        } else if (header.id) {
-          stored = std::make_shared<std::string>(cat_file.read(header.size));
-          cat_file.skip(1);
-        }
-        receive(i, std::move(stored));
-      });
+  return objects_->look_up(revision);
 }
 
 CommitPtr Repository::commit(const ObjectId& id) {
-  return commits({&id, 1}).front();
+  return commits_.get(id.hash(), [&] { return objects_->commit(id); });
 }
 
 std::vector<CommitPtr> Repository::commits(std::span<const ObjectId> ids) {
   std::vector<CommitPtr> found;
-  std::vector<ObjectId> unread;
-  std::vector<size_t> places;
-  for (const ObjectId& id : ids) {
-    found.push_back(commits_.find(id.hash()));
-    if (found.back()) continue;
-    unread.push_back(id);
-    places.push_back(found.size() - 1);
-  }
-  read_objects(unread, kLargestObject, [&](size_t i, const BlobPtr& stored) {
-    if (!stored) cannot_read("commit", unread[i]);
-    Commit commit = parse_commit(unread[i], *stored);
-    if (const auto graft = layout_->grafts.find(commit.id); graft != layout_->grafts.end())
-      commit.parents = graft->second;
-    if (is_cut_off(commit.id)) commit.parents.clear();
-    found[places[i]] = commits_.insert(unread[i].hash(), std::make_shared<const Commit>(std::move(commit)));
-  });
+  found.reserve(ids.size());
+  for (const ObjectId& id : ids) found.push_back(commit(id));
   return found;
 }
 
 BlobPtr Repository::blob(const ObjectId& id) {
   const auto read = [&] {
-    if (partial_) partial_->fetch({&id, 1}, files_beside(id));
-    CachedBlob cached;
-    read_blobs({&id, 1}, [&](size_t, BlobPtr text) { cached.text = std::move(text); });
-    return cached;
+    if (partial_ && !objects_->is_packed(id)) partial_->fetch({&id, 1}, files_beside(id));
+    return CachedBlob{objects_->blob(id)};
   };
   if (BlobPtr text = held(id)) return text;
   return id ? blobs_.get(id.hash(), read)->text : nullptr;
@@ -194,11 +119,9 @@ BlobPtr Repository::blob(const ObjectId& id) {
 void Repository::read_blobs(std::span<const ObjectId> ids, const std::function<void(size_t, BlobPtr)>& receive) {
   prefetch(ids);
   // Git is not asked for a held blob, since a partial clone would try to fetch it.
-  for (size_t first = 0, end = 0; first < ids.size(); first = ++end) {
-    while (end < ids.size() && !held(ids[end])) ++end;
-    read_objects(ids.subspan(first, end - first), kLargestFile,
-                 [&](size_t i, BlobPtr text) { receive(first + i, std::move(text)); });
-    if (end < ids.size()) receive(end, held(ids[end]));
+  for (size_t i = 0; i < ids.size(); ++i) {
+    BlobPtr text = held(ids[i]);
+    receive(i, text ? std::move(text) : objects_->blob(ids[i]));
   }
 }
 
@@ -218,12 +141,15 @@ BlobPtr Repository::held(const ObjectId& id) {
 void Repository::prefetch(std::span<const ObjectId> ids) {
   if (!partial_) return;
   std::vector<ObjectId> stored(ids.begin(), ids.end());
-  std::erase_if(stored, [&](const ObjectId& id) { return bool(held(id)); });
+  std::erase_if(stored, [&](const ObjectId& id) { return is_held(id) || objects_->is_packed(id); });
   partial_->fetch(stored);
 }
 
 std::vector<ObjectId> Repository::unfetched(std::span<const ObjectId> ids) {
-  return partial_ ? partial_->lacking(ids) : std::vector<ObjectId>();
+  if (!partial_) return {};
+  std::vector<ObjectId> unpacked(ids.begin(), ids.end());
+  std::erase_if(unpacked, [&](const ObjectId& id) { return objects_->is_packed(id); });
+  return partial_->lacking(unpacked);
 }
 
 /// The files with the same extension in the same folder. Reading one header often leads to its neighbours, so a partial
@@ -243,14 +169,7 @@ std::vector<ObjectId> Repository::files_beside(const ObjectId& blob) {
 }
 
 std::shared_ptr<const Tree> Repository::tree(const ObjectId& id) {
-  return trees_.get(id.hash(), [&] {
-    Tree tree;
-    read_objects({&id, 1}, kLargestObject, [&](size_t, const BlobPtr& stored) {
-      if (!stored) cannot_read("tree", id);
-      tree = parse_tree(*stored, id.raw().size());
-    });
-    return tree;
-  });
+  return trees_.get(id.hash(), [&] { return objects_->tree(id); });
 }
 
 std::shared_ptr<const Tree> Repository::folder(const ObjectId& commit_id, std::string_view path) {
@@ -271,11 +190,10 @@ ObjectId Repository::file(const ObjectId& commit_id, std::string_view path) {
   return entry->id;
 }
 
-void Repository::read_changes(std::span<const Comparison> comparisons,
-                              const std::function<void(size_t, std::vector<Change>)>& receive) {
-  diff_tree_.converse(
-      comparisons.size(), [&](size_t i) { return changes_request(comparisons[i]); },
-      [&](size_t i, GitProcess& diff_tree) { receive(i, read_changes_reply(diff_tree)); });
+std::vector<Change> Repository::changes(const ObjectId& commit_id, const ObjectId& parent) {
+  std::vector<Change> found;
+  add_changes(*objects_, {"", parent ? commit(parent)->tree : ObjectId(), commit(commit_id)->tree}, 0, found);
+  return found;
 }
 
 }  // namespace tracevic::git

@@ -1,10 +1,10 @@
 #pragma once
 
-// This folder reads a git repository, and never changes it. A Repository keeps a few plumbing commands running
-// (process.h), parses their answers into values (objects.h), and caches those. layout.h finds the repository and
-// decides how git is started there, so that no program which the repository's own settings name is run. partial_clone.h
-// fetches the files that a partial clone lacks. line_diff.h compares two texts in this process, with git's own
-// algorithm.
+// This folder reads a git repository, and never changes it. A Repository gets stored objects (object_store.h), parses
+// them into values (objects.h), and caches those. Objects come straight from the pack files where they can (packs.h),
+// and otherwise from git's plumbing commands (process.h). layout.h finds the repository and decides how git is started
+// there, so that no program which the repository's own settings name is run. partial_clone.h fetches the files that a
+// partial clone lacks. line_diff.h compares two texts in this process, with git's own algorithm.
 //
 //   Repository repository("curl");
 //   const CommitPtr fix = repository.commit(repository.resolve("HEAD"));
@@ -30,20 +30,15 @@
 namespace tracevic::git {
 
 struct Layout;
+class ObjectStore;
 class PartialClone;
 
 /// A file's bytes; null if the repository lacks the object or it is larger than kLargestFile.
 using BlobPtr = std::shared_ptr<const std::string>;
 constexpr size_t kLargestFile = 16U << 20U;
 
-/// A commit and the parent to compare it with; no parent for a root commit.
-struct Comparison {
-  ObjectId commit;
-  ObjectId parent;
-};
-
-/// Access to one repository through git's plumbing. Nothing is written to it but the objects that a partial clone
-/// lacks, which are fetched when they are read. Any thread may use it.
+/// Access to one repository. Nothing is written to it but the objects that a partial clone lacks, which are fetched
+/// when they are read. Any thread may use it.
 class Repository {
  public:
   /// Opens the repository that holds `path`. With an empty path, git's variables such as GIT_DIR say where it is.
@@ -61,6 +56,8 @@ class Repository {
   void read_blobs(std::span<const ObjectId> ids, const std::function<void(size_t, BlobPtr)>& receive);
   /// Makes a text readable as a blob for as long as this object lives, without storing it. Returns its id.
   ObjectId hold(BlobPtr text);
+  /// Whether the id names such a text.
+  bool is_held(const ObjectId& id) { return bool(held(id)); }
   /// Says that these blobs are about to be read one by one, so that a partial clone gets them in one fetch.
   void prefetch(std::span<const ObjectId> ids);
   /// Those of `ids` that reading would have to fetch, sorted.
@@ -70,9 +67,9 @@ class Repository {
   /// The blob of the regular file at `path` in a commit; empty if there is none.
   ObjectId file(const ObjectId& commit, std::string_view path);
 
-  /// The regular files that differ, by path, for each comparison in turn. Renames are not detected.
-  void read_changes(std::span<const Comparison> comparisons,
-                    const std::function<void(size_t, std::vector<Change>)>& receive);
+  /// The regular files that differ between two commits, by path. `parent` is empty for a root commit. Renames are not
+  /// detected.
+  std::vector<Change> changes(const ObjectId& commit, const ObjectId& parent);
 
   /// How to start a plumbing command here. It cannot reach the network.
   Command command(std::vector<std::string> arguments) const;
@@ -86,6 +83,8 @@ class Repository {
   /// Changes when the same commit ids come to mean another history: by deepening, grafts or replace refs.
   uint64_t history_fingerprint() const;
   const Layout& layout() const { return *layout_; }
+  /// For walks of the whole history, whose objects are not worth caching.
+  ObjectStore& objects() { return *objects_; }
 
  private:
   struct CachedBlob {
@@ -93,8 +92,6 @@ class Repository {
     size_t bytes() const { return text ? text->size() : 0; }
   };
 
-  /// An object larger than `largest` is received as null.
-  void read_objects(std::span<const ObjectId> ids, size_t largest, const std::function<void(size_t, BlobPtr)>& receive);
   std::vector<ObjectId> files_beside(const ObjectId& blob);
   std::shared_ptr<const Tree> tree(const ObjectId& id);
   std::optional<ObjectId> look_up(std::string_view revision);
@@ -106,17 +103,10 @@ class Repository {
   std::unordered_map<ObjectId, BlobPtr> held_;
   std::unique_ptr<PartialClone> partial_;
   Cache<Tree> homes_{4U << 20U};  // In a partial clone: by blob, the folder where it was last looked up.
-  ProcessPool cat_file_;
-  ProcessPool diff_tree_;
+  std::unique_ptr<ObjectStore> objects_;
   Cache<Commit> commits_{8U << 20U};
-  Cache<Tree> trees_{4U << 20U};
+  Cache<Tree> trees_{16U << 20U};
   Cache<CachedBlob> blobs_{8U << 20U};
 };
-
-/// `git diff-tree` arguments that list changes for the comparisons given on standard input.
-std::vector<std::string> diff_tree_arguments();
-/// The lines that ask such a process for one comparison, and the reader of its answer.
-std::string changes_request(const Comparison& comparison);
-std::vector<Change> read_changes_reply(GitProcess& diff_tree);
 
 }  // namespace tracevic::git

@@ -8,22 +8,17 @@
 namespace tracevic::history {
 namespace {
 
-std::vector<git::ObjectId> commits_of(const std::vector<Ref>& refs) {
-  std::vector<git::ObjectId> commits(refs.size());
-  std::ranges::transform(refs, commits.begin(), &Ref::commit);
+std::vector<git::ObjectId> commits_of(const std::vector<Ref>& refs, std::span<const git::ObjectId> also) {
+  std::vector<git::ObjectId> commits(also.begin(), also.end());
+  for (const Ref& ref : refs) commits.push_back(ref.commit);
   return commits;
-}
-
-CommitNumber number_in(const CommitGraph& graph, const git::ObjectId& commit) {
-  if (const std::optional<CommitNumber> number = graph.find(commit)) return *number;
-  throw Error("the repository changed while it was being read", "run the command again");
 }
 
 }  // namespace
 
 Ancestry::Ancestry(History& history, std::vector<Ref> refs, std::span<const git::ObjectId> also)
-    : refs_(std::move(refs)), cover_(history.cover(commits_of(refs_), also)), depths_(graph().size()) {
-  for (const Ref& ref : refs_) tips_.push_back(number_in(graph(), ref.commit));
+    : refs_(std::move(refs)), graph_(history.graph_with(commits_of(refs_, also))), depths_(graph().size()) {
+  for (const Ref& ref : refs_) tips_.push_back(graph().find(ref.commit).value());
   for (CommitNumber commit = 0; commit < graph().size(); ++commit) {
     for (const CommitNumber parent : graph().parents(commit))
       depths_[commit] = std::max(depths_[commit], depths_[parent] + 1);
@@ -45,7 +40,7 @@ void Ancestry::find_holders(std::span<const git::ObjectId> also) {
       own = holders_.size() - 1;
     }
   };
-  for (const git::ObjectId& commit : also) join(number_in(graph(), commit), kUncovered + 1);
+  for (const git::ObjectId& commit : also) join(graph().find(commit).value(), kUncovered + 1);
   for (size_t ref = 0; ref < refs_.size(); ++ref) {
     holders_.emplace_back(refs_.size()).add(ref);
     join(tips_[ref], holders_.size() - 1);
@@ -110,11 +105,10 @@ void Ancestry::sort(std::vector<CommitNumber>& commits) const {
 }
 
 void PathAtlas::add(const std::vector<std::string>& paths) {
-  std::vector<std::string> added;
-  std::ranges::copy_if(paths, std::back_inserter(added), [&](const auto& path) { return !entries_.contains(path); });
-  if (added.empty()) return;
-  for (size_t i = 0; PathRecord & record : history_.path_records(ancestry_.cover(), added))
-    entries_.try_emplace(added[i++], ancestry_.graph(), std::move(record));
+  for (const std::string& path : paths) {
+    if (!entries_.contains(path))
+      entries_.try_emplace(path, ancestry_.graph(), history_.path_record(ancestry_.graph(), path));
+  }
 }
 
 git::ObjectId PathAtlas::blob(CommitNumber commit, const std::string& path) const {

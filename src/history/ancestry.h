@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "base/bit_set.h"
+#include "history/commit_graph.h"
 #include "history/history.h"
 
 namespace tracevic::history {
@@ -23,8 +24,8 @@ class Ancestry {
   /// Covers all that the refs and `also` lead to.
   Ancestry(History& history, std::vector<Ref> refs, std::span<const git::ObjectId> also);
 
-  const Cover& cover() const { return cover_; }
-  const CommitGraph& graph() const { return *cover_.graph; }
+  /// It may hold more than is covered.
+  const CommitGraph& graph() const { return *graph_; }
   const std::vector<Ref>& refs() const { return refs_; }
   /// The commit of `refs()[ref]`.
   CommitNumber tip(size_t ref) const { return tips_[ref]; }
@@ -52,7 +53,7 @@ class Ancestry {
   void find_holders(std::span<const git::ObjectId> also);
 
   std::vector<Ref> refs_;
-  Cover cover_;
+  std::shared_ptr<const CommitGraph> graph_;
   std::vector<CommitNumber> tips_;
   std::vector<uint32_t> depths_;
   std::vector<BitSet> holders_;       // Sets of refs. Long runs of commits share one.

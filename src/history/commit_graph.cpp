@@ -1,12 +1,118 @@
 #include "history/commit_graph.h"
 
+#include <endian.h>
+
 #include <algorithm>
+#include <exception>
+#include <memory_resource>
+#include <mutex>
 #include <unordered_map>
+#include <utility>
 
 #include "base/bytes.h"
-#include "base/text.h"
+#include "base/hash.h"
+#include "base/parallel.h"
+#include "git/object_store.h"
 
 namespace tracevic::history {
+namespace {
+
+/// Reads the commits that some tips lead to and a graph lacks. A line of first parents can only be read one commit
+/// after another, so the threads each take a line, and the other parents that they meet start the lines of the next
+/// round. A history without merges is one line. So a first walk also starts from some older commits, which are likely
+/// ancestors, and leaves out those that turn out not to be.
+class Walk {
+ public:
+  static constexpr CommitNumber kUnnumbered = UINT32_MAX;
+  struct Node {
+    git::ObjectId id, tree;
+    bool is_taken = false;  // By a thread, or by the graph.
+    CommitNumber number = kUnnumbered;
+    int64_t time = 0;
+    std::span<Node*> parents;
+    std::exception_ptr failure;  // Why it could not be read.
+  };
+
+  Walk(const CommitGraph& graph, git::ObjectStore& objects, std::span<const git::ObjectId> tips)
+      : graph_(graph), objects_(objects) {
+    for (const git::ObjectId& tip : tips) tips_.push_back(node_of(tip));
+    std::vector<Node*> starts = tips_;
+    if (graph.size() == 0 && tips.size() == 1) {
+      for (const git::ObjectId& guess : objects.commits_before(tips.front())) starts.push_back(node_of(guess));
+    }
+    for (; !starts.empty(); starts = std::exchange(next_starts_, {}))
+      parallel_for(starts.size(), [&](size_t i) { read_line(starts[i]); });
+  }
+
+  /// Numbers the new commits and returns them in that order. Parents come first, and a merged branch comes just before
+  /// its merge, so commits with near numbers have like trees.
+  std::vector<const Node*> number_commits() {
+    std::vector<const Node*> order;
+    for (Node* tip : tips_) {
+      for (std::vector<std::pair<Node*, size_t>> stack{{tip, 0}}; !stack.empty();) {
+        if (stack.size() > nodes_.size())
+          throw Error("a commit is its own ancestor", "see the grafts and replace refs");
+        auto& [node, next_parent] = stack.back();
+        if (node->failure) std::rethrow_exception(node->failure);
+        if (node->number != kUnnumbered) {
+          stack.pop_back();
+        } else if (next_parent < node->parents.size()) {
+          Node* parent = node->parents[next_parent++];
+          stack.emplace_back(parent, 0);
+        } else {
+          node->number = graph_.size() + order.size();
+          order.push_back(node);
+        }
+      }
+    }
+    return order;
+  }
+
+ private:
+  Node* node_of(const git::ObjectId& id) {
+    const auto [place, is_new] = nodes_.try_emplace(id);
+    Node& node = place->second;
+    if (is_new) {
+      node.id = id;
+      node.number = graph_.find(id).value_or(kUnnumbered);
+      node.is_taken = node.number != kUnnumbered;
+    }
+    return &node;
+  }
+
+  void read_line(Node* node) {
+    std::unique_lock lock(mutex_);
+    while (!std::exchange(node->is_taken, true)) {
+      lock.unlock();
+      git::CommitLinks links;
+      try {
+        links = objects_.links(node->id);
+      } catch (const Error&) {
+        node->failure = std::current_exception();
+      }
+      node->tree = links.tree;
+      node->time = links.time;
+      lock.lock();
+      node->parents = {std::pmr::polymorphic_allocator<Node*>(&memory_).allocate(links.parents.size()),
+                       links.parents.size()};
+      std::ranges::transform(links.parents, node->parents.begin(),
+                             [&](const git::ObjectId& id) { return node_of(id); });
+      if (node->parents.empty()) return;
+      next_starts_.insert(next_starts_.end(), node->parents.begin() + 1, node->parents.end());
+      node = node->parents.front();
+    }
+  }
+
+  const CommitGraph& graph_;
+  git::ObjectStore& objects_;
+  std::vector<Node*> tips_;
+  std::mutex mutex_;  // Guards all below, and each node's `is_taken`.
+  std::pmr::monotonic_buffer_resource memory_;
+  std::pmr::unordered_map<git::ObjectId, Node> nodes_{&memory_};
+  std::vector<Node*> next_starts_;
+};
+
+}  // namespace
 
 CommitGraph::CommitGraph(std::string_view record) {
   ByteReader reader(record);
@@ -15,9 +121,10 @@ CommitGraph::CommitGraph(std::string_view record) {
   parents_ = reader.array<CommitNumber>();
   times_ = reader.array<int64_t>();
   by_id_ = reader.array<CommitNumber>();
+  stamps_ = reader.array<uint64_t>();
   id_size_ = size() == 0 ? 0 : ids_.size() / size();
   bool sound = parent_starts_.size() == size() + 1 && std::ranges::is_sorted(parent_starts_) &&
-               parent_starts_.back() == parents_.size() && by_id_.size() == size();
+               parent_starts_.back() == parents_.size() && by_id_.size() == size() && !stamps_.empty();
   for (CommitNumber commit = 0; sound && commit < size(); ++commit) {
     sound =
         by_id_[commit] < size() && std::ranges::all_of(parents(commit), [&](auto parent) { return parent < commit; });
@@ -33,6 +140,7 @@ std::string CommitGraph::record() const {
   writer.array(parents_);
   writer.array(times_);
   writer.array(by_id_);
+  writer.array(stamps_);
   return writer.bytes();
 }
 
@@ -42,52 +150,49 @@ std::optional<CommitNumber> CommitGraph::find(const git::ObjectId& id) const {
   return found != by_id_.end() && raw_id(*found) == id.raw() ? std::optional(*found) : std::nullopt;
 }
 
-/// Lines for `rev-list --stdin` that exclude the commits with no known child, and so all that is known.
-std::string CommitGraph::exclude_known() const {
-  std::vector<bool> has_child(size());
-  for (const CommitNumber parent : parents_) has_child[parent] = true;
-  std::string lines;
-  for (CommitNumber commit = 0; commit < size(); ++commit) {
-    if (!has_child[commit]) lines += '^' + id(commit).hex() + '\n';
-  }
-  return lines;
+bool CommitGraph::grew_from(uint64_t stamp) const {
+  return std::find(stamps_.rbegin(), stamps_.rend(), stamp) != stamps_.rend();
 }
 
-void CommitGraph::extend(const git::Repository& repository, const std::vector<std::string>& tips) {
-  // After a rewrite, git may have pruned a known commit; --ignore-missing then lists some known ones again.
-  std::vector<std::string> arguments{"rev-list",  "--topo-order", "--reverse",
-                                     "--parents", "--timestamp",  "--ignore-missing"};
-  arguments.insert(arguments.end(), tips.begin(), tips.end());
-  arguments.insert(arguments.end(), {"--stdin", "--"});
-  git::GitProcess rev_list(repository.command(arguments), exclude_known());
-
-  const CommitNumber known = size();
-  std::unordered_map<git::ObjectId, CommitNumber> added;
-  while (!rev_list.finished()) {
-    std::string_view line = rev_list.read_until('\n');
-    const int64_t time = git::commit_time_in(take_until(line, ' '));
-    const git::ObjectId commit = git::ObjectId::from_git(take_until(line, ' '));
-    if (find(commit)) continue;
-    if (size() > 0 && commit.raw().size() != id_size_) throw DamagedData("the repository's kind of hash has changed");
-    while (!line.empty()) {
-      const git::ObjectId parent = git::ObjectId::from_git(take_until(line, ' '));
-      const auto recent = added.find(parent);
-      const std::optional<CommitNumber> number = recent != added.end() ? recent->second : find(parent);
-      if (!number) throw Error("git listed a commit before its parent " + parent.hex());
-      parents_.push_back(*number);
-    }
-    added.emplace(commit, size());
-    id_size_ = commit.raw().size();
-    ids_ += commit.raw();
-    parent_starts_.push_back(parents_.size());
-    times_.push_back(time);
+std::vector<git::ObjectId> CommitGraph::tips() const {
+  std::vector<bool> has_child(size());
+  for (const CommitNumber parent : parents_) has_child[parent] = true;
+  std::vector<git::ObjectId> childless;
+  for (CommitNumber commit = 0; commit < size(); ++commit) {
+    if (!has_child[commit]) childless.push_back(id(commit));
   }
+  return childless;
+}
 
-  for (CommitNumber commit = known; commit < size(); ++commit) by_id_.push_back(commit);
-  const auto by_raw_id = [&](CommitNumber a, CommitNumber b) { return raw_id(a) < raw_id(b); };
-  std::sort(by_id_.begin() + known, by_id_.end(), by_raw_id);
-  std::inplace_merge(by_id_.begin(), by_id_.begin() + known, by_id_.end(), by_raw_id);
+void CommitGraph::extend(git::Repository& repository, std::span<const git::ObjectId> tips) {
+  const CommitNumber known = size();
+  Walk walk(*this, repository.objects(), tips);
+  const std::vector<const Walk::Node*> added = walk.number_commits();
+  new_trees_.clear();
+  new_trees_.reserve(added.size());
+  for (const Walk::Node* node : added) {
+    if (size() > 0 && node->id.raw().size() != id_size_) throw DamagedData("the repository's kind of hash has changed");
+    id_size_ = node->id.raw().size();
+    ids_ += node->id.raw();
+    for (const Walk::Node* parent : node->parents) parents_.push_back(parent->number);
+    parent_starts_.push_back(parents_.size());
+    times_.push_back(node->time);
+    new_trees_.push_back(node->tree);
+  }
+  stamps_.push_back(hash_mix(stamp(), hash_text(std::string_view(ids_).substr(known * id_size_))));
+  sort_ids(known);
   number_intervals();
+}
+
+void CommitGraph::sort_ids(CommitNumber first_new) {
+  const auto by_raw_id = [&](CommitNumber a, CommitNumber b) {
+    // The first bytes nearly always decide, and compare faster as a number.
+    const auto start = [&](CommitNumber commit) { return be64toh(ByteReader(raw_id(commit)).value<uint64_t>()); };
+    return start(a) != start(b) ? start(a) < start(b) : raw_id(a) < raw_id(b);
+  };
+  for (CommitNumber commit = first_new; commit < size(); ++commit) by_id_.push_back(commit);
+  std::sort(by_id_.begin() + first_new, by_id_.end(), by_raw_id);
+  std::inplace_merge(by_id_.begin(), by_id_.begin() + first_new, by_id_.end(), by_raw_id);
 }
 
 void CommitGraph::number_intervals() {

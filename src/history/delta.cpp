@@ -82,6 +82,13 @@ std::string delta_record(std::string_view before, std::string_view after, const 
   return record_of(old_text, new_text, language, with_text);
 }
 
+DeltaKey::DeltaKey(const git::ObjectId& from, const git::ObjectId& to, std::string_view path, bool has_text)
+    : before(from),
+      after(to),
+      language(&lang::language_for(path)),
+      with_text(has_text),
+      group(static_cast<uint32_t>(hash_text(path))) {}
+
 uint64_t DeltaKey::hash() const {
   const uint64_t form = 2 * static_cast<uint64_t>(language->family) + (with_text ? 1 : 2);
   return hash_mix(hash_mix(form, hash_text(before.raw())), hash_text(after.raw()));

@@ -17,8 +17,7 @@ namespace tracevic::history {
 struct DeltaKey {
   DeltaKey() = default;
   /// `path` gives the language.
-  DeltaKey(const git::ObjectId& from, const git::ObjectId& to, std::string_view path, bool has_text = true)
-      : before(from), after(to), language(&lang::language_for(path)), with_text(has_text) {}
+  DeltaKey(const git::ObjectId& from, const git::ObjectId& to, std::string_view path, bool has_text = true);
   explicit DeltaKey(const git::Change& change) : DeltaKey(change.before, change.after, change.path) {}
 
   git::ObjectId before;
@@ -26,6 +25,8 @@ struct DeltaKey {
   const lang::Language* language = &lang::language_for("");
   /// A merge's deltas are large and mostly only renumber lines, so they are kept without their text.
   bool with_text = true;
+  /// A hash of the path. It is no part of the name: it only keeps the deltas of one file together in the index.
+  uint32_t group = 0;
 
   uint64_t hash() const;
 };

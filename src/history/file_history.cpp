@@ -94,22 +94,14 @@ class Loader {
     }
   }
 
-  /// If `commit` brings a deleted file back, the last commit that had it. The search walks the whole history when there
-  /// is none, which is too slow for every new file, so it is made only where the message speaks of bringing back.
+  /// If the message of `commit` says that it brings a deleted file back, the last commit that had it.
   git::ObjectId before_deletion(const git::Commit& commit, const git::ObjectId& parent, const std::string& path) {
     const std::string message = to_lower(commit.subject());
     const auto is_said = [&](std::string_view word) { return message.find(word) != std::string::npos; };
     if (std::ranges::none_of(kRestoringWords, is_said) &&
         commit.message.find("This reverts commit") == std::string::npos)
       return {};
-    git::Repository& repository = history_.repository();
-    const std::string deletion = repository.run({"rev-list", "--max-count=1", parent.hex(), "--", path});
-    if (deletion.empty()) return {};
-    for (const git::CommitPtr deleter = repository.commit(git::ObjectId::from_git(trim(deletion)));
-         const git::ObjectId& earlier : deleter->parents) {
-      if (repository.file(earlier, path)) return earlier;
-    }
-    return {};
+    return history_.last_holder(parent, path);
   }
 
   void load_deltas() {

@@ -1,154 +1,147 @@
 #include "history/index.h"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
-#include <unistd.h>
 
-#include <cerrno>
+#include <algorithm>
 
-#include "base/cleanup.h"
 #include "base/hash.h"
+#include "base/parallel.h"
+#include "base/text.h"
+#include "git/object_store.h"
 
 namespace tracevic::history {
 namespace {
 
-namespace fs = std::filesystem;
-using Table = IndexFile::Table;
+// Raise it with any change to a record's bytes, to how lines are diffed, or to which languages are known and how
+// their contexts are read.
+constexpr uint64_t kIndexFormat = 3;
 
-/// Lets one process at a time write an index. The system releases it however the process ends.
-class WriterLock {
- public:
-  explicit WriterLock(const fs::path& index) {
-    std::error_code ignored;  // The open below gives the reason.
-    // The index holds the repository's code, which may be private.
-    if (fs::create_directories(index.parent_path(), ignored))
-      fs::permissions(index.parent_path(), fs::perms::owner_all, ignored);
-    descriptor_ = ::open((index.string() + ".lock").c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0600);
-    if (descriptor_ < 0) {
-      throw Error(
-          fmt::format("cannot write in {}: {}", index.parent_path().string(), std::generic_category().message(errno)),
-          "set TRACEVIC_CACHE_DIR to a folder that you can write to");
-    }
-    while (flock(descriptor_, LOCK_EX) != 0 && errno == EINTR) {
-    }
-  }
-  WriterLock(const WriterLock&) = delete;
-  WriterLock& operator=(const WriterLock&) = delete;
-  ~WriterLock() { close(descriptor_); }
+constexpr size_t kDiffsInJob = 128;
+constexpr size_t kDeltaChunkBytes = 48U << 10U;
+constexpr size_t kChangesChunkBytes = 8U << 10U;
+constexpr int64_t kSecondsInGroup = 1 << 18;  // The changes of commits made within about three days are kept together.
 
- private:
-  int descriptor_;
-};
-
-std::vector<std::string> tips_with(const git::ObjectId& also) {
-  std::vector<std::string> tips{"--branches", "--tags", "--remotes", "HEAD"};
-  if (also) tips.push_back(also.hex());
-  return tips;
-}
-
-fs::path staging_of(const fs::path& index) {
-  return index.string() + ".new";
-}
-
-/// Writes a whole index beside `path` and then renames it, so that readers see the old one or the new.
-CommitGraph build(const fs::path& path, git::Repository& repository, const git::ObjectId& also,
-                  const IndexOptions& options) {
-  const fs::path staging = staging_of(path);
-  const Cleanup on_signal([&] { unlink(staging.c_str()); });
-  try {
-    auto file = std::make_unique<IndexFile>(staging, IndexFile::Mode::kCreate);
-    CommitGraph graph = add_to_index(*file, repository, {}, tips_with(also), options);
-    file.reset();
-    fs::remove(path.string() + "-journal");  // SQLite would replay the old file's journal into the new one.
-    fs::rename(staging, path);
-    return graph;
-  } catch (...) {
-    fs::remove(staging);
-    throw;
-  }
+/// Another format, or another history for the same ids, gets another file. The one that is no longer used ages out.
+std::filesystem::path location(const std::filesystem::path& cache_dir, const git::Repository& repository) {
+  if (cache_dir.empty()) return {};
+  const uint64_t name =
+      hash_mix(hash_mix(kIndexFormat, hash_text(repository.common_dir().string())), repository.history_fingerprint());
+  return absolute(cache_dir) / "index" / fmt::format("{:016x}.sqlite", name);
 }
 
 }  // namespace
 
-fs::path Index::location(const fs::path& cache_dir, const git::Repository& repository) {
-  return fs::absolute(cache_dir) / "index" / fmt::format("{:016x}.sqlite", hash_text(repository.common_dir().string()));
+Index::Index(git::Repository& repository, SharedHistory& shared)
+    : repository_(repository),
+      shared_(shared),
+      file_(location(shared.cache_dir, repository), shared.cache_limit),
+      paths_(repository, file_, shared.work),
+      chunks_(file_) {}
+
+RecordKey Index::key_of(const git::ObjectId& commit, int64_t time, const git::ObjectId& parent) {
+  return {static_cast<uint32_t>(time / kSecondsInGroup), hash_mix(commit.hash(), hash_text(parent.raw()))};
 }
 
-std::shared_ptr<Index> Index::open(const fs::path& path, const git::Repository& repository) {
-  auto file = std::make_unique<IndexFile>(path, IndexFile::Mode::kRead);
-  CommitGraph graph = read_graph(*file, repository);
-  return std::make_shared<Index>(std::move(file), std::move(graph));
+std::vector<RecordKey> Index::keys_of(std::span<const DeltaKey> keys) {
+  std::vector<RecordKey> converted;
+  converted.reserve(keys.size());
+  for (const DeltaKey& key : keys) converted.push_back({key.group, key.hash()});
+  return converted;
 }
 
-std::shared_ptr<Index> Index::update(const fs::path& path, git::Repository& repository, const git::ObjectId& also,
-                                     const IndexOptions& options, bool afresh) {
-  const WriterLock lock(path);
-  fs::remove(staging_of(path));  // A writer that was killed outright leaves it.
-  std::optional<CommitGraph> graph;
-  if (!afresh && fs::exists(path)) {
-    try {
-      IndexFile file(path, IndexFile::Mode::kUpdate);
-      graph = add_to_index(file, repository, read_graph(file, repository), tips_with(also), options);
-    } catch (const DamagedData&) {
-      graph.reset();
+ChunkWriter Index::changes_writer() {
+  return {file_, kChangesChunkBytes};
+}
+
+std::vector<git::Change> Index::add_changes(ChunkWriter& writer, const git::ObjectId& commit, int64_t time,
+                                            const git::ObjectId& parent) {
+  shared_.work.count(Counter::kCommitDiffs);
+  std::vector<git::Change> files = repository_.changes(commit, parent);
+  writer.add(key_of(commit, time, parent), changes_record(files));
+  return files;
+}
+
+std::vector<git::Change> Index::changes(const git::Commit& commit, const git::ObjectId& parent) {
+  const RecordKey key = key_of(commit.id, commit.commit_time, parent);
+  if (const auto stored = chunks_.find({&key, 1}); stored.front()) return parse_changes(*stored.front());
+  ChunkWriter writer = changes_writer();
+  std::vector<git::Change> files = add_changes(writer, commit.id, commit.commit_time, parent);
+  writer.flush();
+  return files;
+}
+
+void Index::add_deltas(std::span<const DeltaKey> keys, const std::function<void(size_t, std::string)>& receive) {
+  shared_.work.count(Counter::kDiffs, keys.size());
+  parallel_for((keys.size() + kDiffsInJob - 1) / kDiffsInJob, [&](size_t job) {
+    const size_t first = job * kDiffsInJob;
+    ChunkWriter writer(file_, kDeltaChunkBytes);
+    compute_deltas(repository_, keys.subspan(first, std::min(kDiffsInJob, keys.size() - first)),
+                   [&](size_t i, std::string record) {
+                     // The repository may get a missing blob later. A text that is not committed may be a secret.
+                     const DeltaKey& key = keys[first + i];
+                     if (!record.empty() && !repository_.is_held(key.before) && !repository_.is_held(key.after))
+                       writer.add({key.group, key.hash()}, record);
+                     receive(first + i, std::move(record));
+                   });
+    writer.flush();
+  });
+}
+
+void Index::read_deltas(std::span<const DeltaKey> keys, const std::function<void(size_t, std::string)>& receive) {
+  std::vector<std::optional<std::string>> stored = chunks_.find(keys_of(keys));
+  std::vector<size_t> places;
+  std::vector<DeltaKey> missing;
+  for (size_t i = 0; i < keys.size(); ++i) {
+    if (stored[i]) {
+      receive(i, std::move(*stored[i]));
+    } else {
+      places.push_back(i);
+      missing.push_back(keys[i]);
     }
   }
-  if (!graph) graph = build(path, repository, also, options);
-  return std::make_shared<Index>(std::make_unique<IndexFile>(path, IndexFile::Mode::kRead), std::move(*graph));
+  shared_.work.count(Counter::kStoredDeltas, keys.size() - missing.size());
+  add_deltas(missing, [&](size_t i, std::string record) { receive(places[i], std::move(record)); });
 }
 
-std::shared_ptr<Index> Index::in_memory(git::Repository& repository, const git::ObjectId& also) {
-  auto file = std::make_unique<IndexFile>("", IndexFile::Mode::kCreate);
-  CommitGraph graph = add_to_index(*file, repository, {}, tips_with(also), {.stores_deltas = false});
-  return std::make_shared<Index>(std::move(file), std::move(graph));
+std::vector<git::ObjectId> Index::all_tips() const {
+  const std::string listing =
+      repository_.run({"rev-list", "--no-walk", "--ignore-missing", "--branches", "--tags", "--remotes", "HEAD", "--"});
+  std::vector<git::ObjectId> tips;
+  for (const std::string_view line : split(listing, '\n')) tips.push_back(git::ObjectId::from_git(line));
+  return tips;
 }
 
-PathRecord Index::path_record(std::string_view path) {
-  std::unique_lock lock(mutex_);
-  const std::optional<IndexFile::Packed> row = file_->get(Table::kPaths, path_key(path));
-  lock.unlock();
-  if (!row) throw DamagedData("the index has lost a path");
-  return PathRecord::parse(IndexFile::unpack(*row));
-}
-
-std::vector<git::Change> Index::changes(CommitNumber commit) {
-  std::unique_lock lock(mutex_);
-  const std::optional<IndexFile::Packed> row = file_->get_at_most(Table::kChanges, commit);
-  lock.unlock();
-  if (!row) throw DamagedData("the index lacks a commit's changes");
-  return read_changes(IndexFile::unpack(*row), commit - row->key);
-}
-
-std::vector<std::string> Index::delta_records(std::span<const DeltaKey> keys) {
-  struct Wanted {
-    std::shared_ptr<const Chunk> chunk;
-    std::optional<IndexFile::Packed> row;
-    std::vector<size_t> keys;
+void Index::forget_pruned_commits() {
+  // Git keeps all that a commit leads to for as long as it keeps the commit.
+  const auto is_there = [&](const git::ObjectId& tip) {
+    return repository_.objects().is_packed(tip) || repository_.try_resolve(tip.hex());
   };
-  std::map<int64_t, Wanted> wanted;
-  {
-    const std::lock_guard lock(mutex_);
-    const IndexFile::Transaction reading(*file_);
-    for (size_t i = 0; i < keys.size(); ++i) {
-      if (const std::optional<int64_t> number = file_->place(keys[i].hash())) wanted[*number].keys.push_back(i);
-    }
-    for (auto& [number, item] : wanted) {
-      item.chunk = chunks_.find(number);
-      if (!item.chunk) item.row = file_->get(Table::kChunks, number);
-    }
+  if (!std::ranges::all_of(paths_.latest_graph()->tips(), is_there)) paths_.forget_graph();
+}
+
+void Index::save() {
+  paths_.put_graph();
+  file_.save();
+}
+
+std::string changes_record(const std::vector<git::Change>& changes) {
+  ByteWriter list;
+  for (const git::Change& change : changes) {
+    list.text(change.path);
+    list.text(change.before.raw());
+    list.text(change.after.raw());
+    list.value<uint8_t>(change.executable ? 1 : 0);
   }
-  std::vector<std::string> records(keys.size());
-  for (auto& [number, item] : wanted) {
-    if (item.row) item.chunk = chunks_.insert(number, std::make_shared<Chunk>(IndexFile::unpack(*item.row)));
-    for (const size_t i : item.keys) {
-      const std::optional<std::string_view> record = item.chunk ? item.chunk->find(keys[i].hash()) : std::nullopt;
-      if (!record) throw DamagedData("the index has lost a delta");
-      records[i] = *record;
-    }
-    item.chunk.reset();
+  return list.bytes();
+}
+
+std::vector<git::Change> parse_changes(std::string_view record) {
+  std::vector<git::Change> changes;
+  for (ByteReader list(record); !list.done();) {
+    changes.push_back({std::string(list.text()), git::ObjectId::from_raw(list.text()),
+                       git::ObjectId::from_raw(list.text()), list.value<uint8_t>() != 0});
   }
-  return records;
+  return changes;
 }
 
 }  // namespace tracevic::history

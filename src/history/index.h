@@ -1,46 +1,59 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
-#include <mutex>
-#include <optional>
+#include <functional>
 #include <span>
+#include <string>
+#include <vector>
 
-#include "base/cache.h"
-#include "history/index_file.h"
+#include "history/chunks.h"
+#include "history/history.h"
+#include "history/path_index.h"
 
 namespace tracevic::history {
 
-/// A read-only view of a repository's index as it was when opened. It holds only facts about commits and blobs, named
-/// by their ids, so it can be incomplete but never stale. Any thread may use it. Damage is thrown as DamagedData.
+/// What is known of one repository's history. Each fact is worked out when it is first asked for, and then kept in a
+/// file in the cache. The facts are about commits and blobs, named by their ids, so the index can be incomplete but
+/// never stale. Any thread may use it.
 class Index {
  public:
-  /// Where the index of `repository` lives.
-  static std::filesystem::path location(const std::filesystem::path& cache_dir, const git::Repository& repository);
+  Index(git::Repository& repository, SharedHistory& shared);
 
-  static std::shared_ptr<Index> open(const std::filesystem::path& path, const git::Repository& repository);
-  /// Brings the index at `path` up to all branches and tags and `also`, waiting for any other process that is doing
-  /// so. One that is absent, damaged or of another format is built anew, as is any if `afresh`.
-  static std::shared_ptr<Index> update(const std::filesystem::path& path, git::Repository& repository,
-                                       const git::ObjectId& also, const IndexOptions& options, bool afresh = false);
-  /// An index with no deltas that lasts only as long as this program.
-  static std::shared_ptr<Index> in_memory(git::Repository& repository, const git::ObjectId& also);
+  PathIndex& paths() { return paths_; }
+  std::vector<git::Change> changes(const git::Commit& commit, const git::ObjectId& parent);
+  /// Calls `receive` with each key's place and its delta's record, from any thread.
+  void read_deltas(std::span<const DeltaKey> keys, const std::function<void(size_t, std::string)>& receive);
 
-  Index(std::unique_ptr<IndexFile> file, CommitGraph graph) : file_(std::move(file)), graph_(std::move(graph)) {}
-
-  const CommitGraph& graph() const { return graph_; }
-  /// Some commit must have a file at `path`.
-  PathRecord path_record(std::string_view path);
-  /// For a commit that is no merge.
-  std::vector<git::Change> changes(CommitNumber commit);
-  /// Each delta's record, or an empty string where the index has none.
-  std::vector<std::string> delta_records(std::span<const DeltaKey> keys);
+  /// The commits of all branches and tags, and HEAD.
+  std::vector<git::ObjectId> all_tips() const;
+  /// Works out and saves all that queries about those commits' ancestors are likely to need: every path's record, what
+  /// each commit changed, and the deltas of files in known languages. Throws if it cannot be saved. Returns the number
+  /// of commits.
+  size_t fill();
+  /// Starts the graph again if it holds a commit that git has since pruned.
+  void forget_pruned_commits();
+  void save();
+  const std::filesystem::path& path() const { return file_.path(); }
 
  private:
-  std::mutex mutex_;  // Guards file_.
-  std::unique_ptr<IndexFile> file_;
-  CommitGraph graph_;
-  Cache<Chunk> chunks_{4U << 20U};
+  class Filler;
+
+  static RecordKey key_of(const git::ObjectId& commit, int64_t time, const git::ObjectId& parent);
+  static std::vector<RecordKey> keys_of(std::span<const DeltaKey> keys);
+  std::vector<git::Change> add_changes(ChunkWriter& writer, const git::ObjectId& commit, int64_t time,
+                                       const git::ObjectId& parent);
+  ChunkWriter changes_writer();
+  void add_deltas(std::span<const DeltaKey> keys, const std::function<void(size_t, std::string)>& receive);
+
+  git::Repository& repository_;
+  SharedHistory& shared_;
+  IndexFile file_;
+  PathIndex paths_;
+  Chunks chunks_;
 };
+
+/// The stored form of the files that a commit changed.
+std::string changes_record(const std::vector<git::Change>& changes);
+std::vector<git::Change> parse_changes(std::string_view record);
 
 }  // namespace tracevic::history

@@ -1,207 +1,150 @@
+// Fills an index at once, by the same steps that queries take one at a time.
+
 #include <algorithm>
 #include <atomic>
-#include <limits>
-#include <unordered_map>
+#include <mutex>
 #include <unordered_set>
-#include <utility>
 
-#include "base/hash.h"
 #include "base/parallel.h"
-#include "history/index_file.h"
+#include "history/index.h"
 
 namespace tracevic::history {
 namespace {
 
-using Table = IndexFile::Table;
-
-constexpr CommitNumber kCommitsInJob = 256;
-constexpr size_t kEntriesInJob = 512;
-// Small enough to unpack for the sake of one item, large enough to compress well.
-constexpr size_t kBlockBytes = 8U << 10U;
-constexpr size_t kChunkBytes = 48U << 10U;
-
-class Builder {
- public:
-  Builder(IndexFile& file, git::Repository& repository, const CommitGraph& graph, CommitNumber first,
-          const IndexOptions& options)
-      : file_(file), repository_(repository), graph_(graph), first_(first), options_(options) {}
-
-  /// Stores what each new commit changed, and gathers the same facts by path.
-  void add_commits() {
-    const size_t total = graph_.size() - first_;
-    ordered_parallel_for((total + kCommitsInJob - 1) / kCommitsInJob, [&](size_t job) {
-      const CommitNumber begin = first_ + job * kCommitsInJob;
-      const CommitNumber end = std::min(begin + kCommitsInJob, graph_.size());
-      return [this, total, end, read = std::make_shared<const ReadCommits>(read_commits(begin, end))] {
-        for (const IndexFile::Packed& block : read->blocks) file_.put(Table::kChanges, block);
-        for (const Entry& entry : read->entries) add_entry(entry);
-        report("commits", end - first_, total);
-      };
-    });
-    version_numbers_ = {};
-  }
-
-  /// Stores the record of each path that changed, and its new deltas.
-  void add_paths() {
-    std::vector<const Path*> sorted;
-    sorted.reserve(paths_.size());
-    for (const auto& [key, path] : paths_) sorted.push_back(&path);
-    std::ranges::sort(sorted, {}, &Path::name);
-    std::vector<size_t> job_starts{0};
-    std::vector<size_t> entries_before{0};
-    size_t entries = 0;
-    for (size_t i = 0; i < sorted.size(); ++i) {
-      entries += sorted[i]->record.commits.size();
-      if (entries - entries_before.back() < kEntriesInJob && i + 1 < sorted.size()) continue;
-      job_starts.push_back(i + 1);
-      entries_before.push_back(entries);
-    }
-
-    const std::optional<IndexFile::Packed> last =
-        file_.get_at_most(Table::kChunks, std::numeric_limits<int64_t>::max());
-    next_chunk_ = last ? last->key + 1 : 0;
-    std::vector<std::pair<int64_t, int64_t>> places;
-    ordered_parallel_for(job_starts.size() - 1, [&](size_t job) {
-      const auto paths = std::span(sorted).subspan(job_starts[job], job_starts[job + 1] - job_starts[job]);
-      return [&, job, read = std::make_shared<const ReadPaths>(read_paths(paths))] {
-        for (const IndexFile::Packed& record : read->records) file_.put(Table::kPaths, record);
-        for (const IndexFile::Packed& chunk : read->chunks) file_.put(Table::kChunks, chunk);
-        places.insert(places.end(), read->places.begin(), read->places.end());
-        report("files", entries_before[job + 1], entries);
-      };
-    });
-    std::ranges::sort(places);
-    for (const auto& [delta, chunk] : places) file_.put_place(delta, chunk);
-  }
-
- private:
-  struct Path {
-    std::string name;
-    PathRecord record;
-  };
-  struct Entry {
-    CommitNumber commit;
-    std::string path;
-    PathRecord::Version version;
-  };
-  struct ReadCommits {
-    std::vector<IndexFile::Packed> blocks;
-    std::vector<Entry> entries;
-  };
-  struct ReadPaths {
-    std::vector<IndexFile::Packed> records, chunks;
-    std::vector<std::pair<int64_t, int64_t>> places;
-  };
-
-  ReadCommits read_commits(CommitNumber begin, CommitNumber end) const {
-    std::vector<git::Comparison> comparisons;
-    for (CommitNumber commit = begin; commit < end; ++commit)
-      comparisons.push_back(graph_.against_first_parent(commit));
-    ReadCommits read;
-    ByteWriter block;
-    CommitNumber block_start = begin;
-    repository_.read_changes(comparisons, [&](size_t i, std::vector<git::Change> changes) {
-      const CommitNumber commit = begin + i;
-      write_changes(block, graph_.parents(commit).size() > 1 ? std::vector<git::Change>() : changes);
-      if (block.bytes().size() >= kBlockBytes || commit + 1 == end) {
-        read.blocks.push_back(
-            IndexFile::pack(std::exchange(block_start, commit + 1), std::exchange(block, {}).bytes()));
-      }
-      for (git::Change& change : changes) {
-        read.entries.push_back({commit, std::move(change.path), {change.after, change.executable}});
-      }
-    });
-    return read;
-  }
-
-  void add_entry(const Entry& entry) {
-    const int64_t key = path_key(entry.path);
-    const auto version_key = [&](const PathRecord::Version& version) {
-      return hash_mix(key + version.executable, version.blob.hash());
-    };
-    const auto [place, is_new] = paths_.try_emplace(key);
-    PathRecord& record = place->second.record;
-    if (is_new) {
-      place->second.name = entry.path;
-      if (const auto stored = file_.get(Table::kPaths, key)) record = PathRecord::parse(IndexFile::unpack(*stored));
-      for (size_t i = 0; i < record.versions.size(); ++i) version_numbers_.emplace(version_key(record.versions[i]), i);
-    }
-    int32_t number = PathRecord::kAbsent;
-    if (entry.version.blob) {
-      number = version_numbers_.try_emplace(version_key(entry.version), record.versions.size()).first->second;
-      if (number == record.versions.size()) record.versions.push_back(entry.version);
-    }
-    record.commits.push_back(entry.commit);
-    record.version_after.push_back(number);
-  }
-
-  ReadPaths read_paths(std::span<const Path* const> paths) {
-    ReadPaths read;
-    std::vector<DeltaKey> keys;
-    std::unordered_set<uint64_t> seen;
-    for (const Path* path : paths) {
-      read.records.push_back(IndexFile::pack(path_key(path->name), path->record.record()));
-      if (!options_.stores_deltas || !lang::language_for(path->name).is_known() ||
-          lang::kind_of(path->name) == lang::FileKind::kGenerated)
-        continue;
-      for (const DeltaKey& key : PathTimeline(graph_, path->record).delta_keys(path->name, first_)) {
-        if (seen.insert(key.hash()).second) keys.push_back(key);
-      }
-    }
-    drop_unfetched(keys);
-    ByteWriter chunk;
-    int64_t number = 0;
-    const auto flush = [&] {
-      if (!chunk.bytes().empty()) read.chunks.push_back(IndexFile::pack(number, std::exchange(chunk, {}).bytes()));
-    };
-    compute_deltas(repository_, keys, [&](size_t i, const std::string& record) {
-      if (record.empty()) return;  // The repository may get the missing blob later.
-      if (chunk.bytes().size() + record.size() > kChunkBytes) flush();
-      if (chunk.bytes().empty()) number = next_chunk_++;
-      write_delta(chunk, keys[i].hash(), record);
-      read.places.emplace_back(keys[i].hash(), number);
-    });
-    flush();
-    return read;
-  }
-
-  /// Indexing a partial clone must not download its whole history.
-  void drop_unfetched(std::vector<DeltaKey>& keys) const {
-    const std::vector<git::ObjectId> unfetched = repository_.unfetched(blobs_of(keys));
-    const auto lacks = [&](const git::ObjectId& id) {
-      return std::binary_search(unfetched.begin(), unfetched.end(), id);
-    };
-    std::erase_if(keys, [&](const DeltaKey& key) { return lacks(key.before) || lacks(key.after); });
-  }
-
-  void report(std::string_view stage, size_t done, size_t total) const {
-    if (options_.progress) options_.progress(stage, done, total);
-  }
-
-  IndexFile& file_;
-  git::Repository& repository_;
-  const CommitGraph& graph_;
-  CommitNumber first_;
-  const IndexOptions& options_;
-  std::unordered_map<int64_t, Path> paths_;
-  std::unordered_map<uint64_t, int32_t> version_numbers_;
-  std::atomic<int64_t> next_chunk_ = 0;
-};
+constexpr size_t kCommitsInJob = 512;
+// The row that holds the stamp and the size of the graph that the index was last filled for.
+constexpr int64_t kFilledKey = 1;
 
 }  // namespace
 
-CommitGraph add_to_index(IndexFile& file, git::Repository& repository, CommitGraph graph,
-                         const std::vector<std::string>& tips, const IndexOptions& options) {
-  const CommitNumber first = graph.size();
-  graph.extend(repository, tips);
-  if (first > 0 && graph.size() == first) return graph;
-  IndexFile::Transaction transaction(file);
-  Builder builder(file, repository, graph, first, options);
-  builder.add_commits();
-  builder.add_paths();
-  write_graph(file, repository, graph);
-  transaction.commit();
-  return graph;
+class Index::Filler {
+ public:
+  Filler(Index& index, GraphPtr graph) : index_(index), graph_(std::move(graph)) {}
+
+  void run() {
+    if (const std::optional<std::string> row = index_.file_.get(IndexFile::Table::kPaths, kFilledKey)) {
+      ByteReader reader(*row);
+      if (graph_->grew_from(reader.value<uint64_t>())) first_ = reader.value<CommitNumber>();
+    }
+    if (first_ > 0 && first_ == graph_->size()) return;
+    add_commits();
+    add_files();
+    ByteWriter row;
+    row.value(graph_->stamp());
+    row.value(graph_->size());
+    index_.file_.put(IndexFile::Table::kPaths, kFilledKey, row.bytes());
+  }
+
+ private:
+  /// Stores what each new commit that is no merge changed.
+  void add_commits() {
+    std::vector<CommitNumber> commits;
+    for (CommitNumber commit = graph_->size(); commit-- > first_;) {
+      if (graph_->parents(commit).size() < 2) commits.push_back(commit);
+    }
+    std::ranges::stable_sort(commits, std::greater(), [&](CommitNumber commit) { return graph_->time(commit); });
+    start("commits", commits.size());
+    parallel_for((commits.size() + kCommitsInJob - 1) / kCommitsInJob, [&](size_t job) {
+      const size_t begin = job * kCommitsInJob;
+      const auto own = std::span(commits).subspan(begin, std::min(kCommitsInJob, commits.size() - begin));
+      std::vector<RecordKey> keys;
+      for (const CommitNumber commit : own)
+        keys.push_back(key_of(graph_->id(commit), graph_->time(commit), graph_->first_parent(commit)));
+      const std::vector<bool> is_kept = index_.chunks_.contain(keys);
+      ChunkWriter writer = index_.changes_writer();
+      size_t files = 0;
+      for (size_t i = 0; i < own.size(); ++i) {
+        if (is_kept[i]) continue;
+        files +=
+            index_.add_changes(writer, graph_->id(own[i]), graph_->time(own[i]), graph_->first_parent(own[i])).size();
+      }
+      writer.flush();
+      changed_files_ += files;
+      advance(own.size());
+    });
+  }
+
+  /// Goes down the tree one level at a time, into the folders that a new commit changed.
+  void add_files() {
+    start("files", changed_files_);
+    for (std::vector<std::string> level{""}; !level.empty();) {
+      std::vector<std::vector<std::string>> below(level.size());
+      parallel_for(level.size(), [&](size_t i) { below[i] = add_folder(level[i]); });
+      level.clear();
+      for (std::vector<std::string>& folders : below) std::ranges::move(folders, std::back_inserter(level));
+    }
+    advance(total_);
+  }
+
+  /// Stores a folder's records and the new deltas of its files. Returns the folders in it that have changed.
+  std::vector<std::string> add_folder(const std::string& folder) {
+    std::vector<std::string> folders;
+    std::vector<DeltaKey> keys;
+    size_t changed_files = 0;
+    for (const auto& [path, record] : index_.paths_.records_in(*graph_, folder)) {
+      if (record.commits.back() < first_) continue;
+      if (path.ends_with('/')) {
+        folders.push_back(path);
+        continue;
+      }
+      changed_files += std::ranges::count_if(record.commits, [&](CommitNumber commit) {
+        return commit >= first_ && commit < graph_->size() && graph_->parents(commit).size() < 2;
+      });
+      if (!lang::language_for(path).is_known() || lang::kind_of(path) == lang::FileKind::kGenerated) continue;
+      std::unordered_set<uint64_t> seen;
+      for (const DeltaKey& key : PathTimeline(*graph_, record).delta_keys(path, first_)) {
+        if (seen.insert(key.hash()).second) keys.push_back(key);
+      }
+    }
+    index_.add_deltas(worth_diffing(keys), [](size_t, const std::string&) {});
+    advance(changed_files);
+    return folders;
+  }
+
+  /// Those that the index lacks, and whose blobs a partial clone need not download.
+  std::vector<DeltaKey> worth_diffing(const std::vector<DeltaKey>& keys) const {
+    const std::vector<bool> is_kept = index_.chunks_.contain(keys_of(keys));
+    const std::vector<git::ObjectId> unfetched = index_.repository_.unfetched(blobs_of(keys));
+    const auto lacks = [&](const git::ObjectId& id) {
+      return std::binary_search(unfetched.begin(), unfetched.end(), id);
+    };
+    std::vector<DeltaKey> wanted;
+    for (size_t i = 0; i < keys.size(); ++i) {
+      if (!is_kept[i] && !lacks(keys[i].before) && !lacks(keys[i].after)) wanted.push_back(keys[i]);
+    }
+    return wanted;
+  }
+
+  void start(std::string_view stage, size_t total) {
+    stage_ = stage;
+    total_ = total;
+    done_ = 0;
+  }
+
+  void advance(size_t steps) {
+    index_.file_.throw_if_failed();
+    const std::lock_guard lock(mutex_);
+    done_ = std::min(total_, done_ + steps);
+    if (index_.shared_.index_progress) index_.shared_.index_progress(stage_, done_, total_);
+  }
+
+  Index& index_;
+  GraphPtr graph_;
+  CommitNumber first_ = 0;  // The commits before it were done by an earlier run.
+  std::atomic<size_t> changed_files_ = 0;
+  std::mutex mutex_;
+  std::string_view stage_;
+  size_t done_ = 0, total_ = 0;
+};
+
+size_t Index::fill() {
+  if (path().empty()) throw Error("there is no folder for the index", "set TRACEVIC_CACHE_DIR");
+  forget_pruned_commits();
+  const GraphPtr graph = paths_.graph_with(all_tips());
+  Filler(*this, graph).run();
+  save();
+  file_.throw_if_failed();
+  return graph->size();
 }
 
 }  // namespace tracevic::history

@@ -1,124 +1,73 @@
 #pragma once
 
-// The index on disk. It must survive `kill -9` and a full disk, serve several processes at once, and never give a
-// wrong answer when damaged. So it is one SQLite file that changes only in transactions, and each value is a zstd
-// frame, with its checksum, that repeats the key that it was stored under.
+// The index on disk: a cache of rows, any of which may be lost at any time. It must survive `kill -9` and a full disk,
+// serve several processes at once, and never give a wrong answer when damaged. So it is one SQLite file that changes
+// only in short transactions, and each value is a zstd frame, with its checksum, that repeats the key that it was
+// stored under. A file that is found damaged is deleted.
 //
-//   table       key                              value
-//   graph       0                                a stamp of format and history; the CommitGraph
-//   paths       hash of a path                   its PathRecord
-//   changes     first commit number of a block   the files that each commit of the block changed
-//   chunks      serial number                    the records of some deltas, mostly of one file
-//   places      hash of a DeltaKey               a chunk's number (a plain integer: the chunk confirms it)
+//   table       written by      rows
+//   paths       path_index.h    the commit graph, a listing of each folder, a record of each path
+//   chunks      chunks.h        deltas, and lists of the files that commits changed, many to a row
+//   contents    chunks.h        the keys in each chunk
 
 #include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <map>
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "base/bytes.h"
-#include "history/commit_graph.h"
-#include "history/path_record.h"
-
-struct sqlite3;
-struct sqlite3_stmt;
+#include "base/error.h"
 
 namespace tracevic::history {
 
-/// One connection, for one thread at a time. Damage is thrown as DamagedData, any other failure as Error.
+/// Reading never fails: what cannot be read is absent. Any thread may use it.
 class IndexFile {
  public:
-  enum class Table { kGraph, kPaths, kChanges, kChunks };
-  enum class Mode {
-    kRead,
-    kUpdate,
-    kCreate,  // A new file that nobody else can see yet, so it needs no journal.
-  };
-  /// A value made ready for storing, which needs no connection.
-  struct Packed {
-    int64_t key;
-    std::string frame;
-  };
-  static Packed pack(int64_t key, std::string_view value);
-  static std::string unpack(const Packed& packed);
+  enum class Table { kPaths, kChunks, kContents };
+  using Row = std::pair<int64_t, std::string>;
 
-  /// An empty `path` keeps a new index in memory.
-  IndexFile(const std::filesystem::path& path, Mode mode);
-  IndexFile(const IndexFile&) = delete;
-  IndexFile& operator=(const IndexFile&) = delete;
+  /// With an empty `path`, rows are only kept in memory. `limit` is for all the indexes in its folder together.
+  IndexFile(std::filesystem::path path, uint64_t limit);
   ~IndexFile();
 
-  /// Lasts until `commit`, and is rolled back without it. Reads inside one share a single file lock.
-  class Transaction {
-   public:
-    explicit Transaction(IndexFile& file);
-    Transaction(const Transaction&) = delete;
-    Transaction& operator=(const Transaction&) = delete;
-    ~Transaction();
-    void commit();
+  const std::filesystem::path& path() const { return path_; }
+  std::optional<std::string> get(Table table, int64_t key);
+  /// The rows from key `first` to key `last`, in any order.
+  std::vector<Row> get_range(Table table, int64_t first, int64_t last);
+  bool contains(Table table, int64_t key);
+  /// The row waits in memory until `save`, or until many do.
+  void put(Table table, int64_t key, std::string_view value);
+  bool has_unsaved_rows();
 
-   private:
-    IndexFile& file_;
-  };
-
-  std::optional<Packed> get(Table table, int64_t key);
-  /// The row with the greatest key that is at most `key`.
-  std::optional<Packed> get_at_most(Table table, int64_t key);
-  void put(Table table, const Packed& packed);
-  std::optional<int64_t> place(uint64_t delta);
-  void put_place(uint64_t delta, int64_t chunk);
+  /// Writes the waiting rows, then deletes the least recently used indexes until the folder is within its limit.
+  void save();
+  /// Throws if a save has failed since the last call.
+  void throw_if_failed();
+  /// Looks at the file anew, since another process may have made or replaced it.
+  void reopen();
 
  private:
-  class Statement;
-  Statement prepare(const std::string& sql);
-  std::optional<Packed> select(Table table, std::string_view condition, int64_t key);
-  void execute(const char* sql);
-  void check(int status) const;
+  class Connection;
+
+  /// Runs `read` on the file, if there is one that works.
+  template <class Read>
+  void try_reading(const Read& read);
+  void write_unsaved();
+  void save_while_locked();
+  void discard();
 
   std::filesystem::path path_;
-  sqlite3* database_ = nullptr;
-  std::map<std::string, sqlite3_stmt*> statements_;
+  uint64_t limit_;
+  std::mutex mutex_;  // Guards all below.
+  std::unique_ptr<Connection> connection_;
+  bool has_tried_opening_ = false;
+  std::map<std::pair<Table, int64_t>, std::string> unsaved_;  // Compressed.
+  size_t new_bytes_ = 0;                                      // Of those that came since the last try at saving.
+  std::optional<Error> failure_;
 };
-
-/// Throws DamagedData if the index has another format, or describes the history before a deepening or a replace ref.
-CommitGraph read_graph(IndexFile& file, const git::Repository& repository);
-void write_graph(IndexFile& file, const git::Repository& repository, const CommitGraph& graph);
-
-int64_t path_key(std::string_view path);
-
-/// A block of `changes` is a sequence of these, one for each commit. A merge's list is empty.
-void write_changes(ByteWriter& block, const std::vector<git::Change>& changes);
-std::vector<git::Change> read_changes(std::string_view block, size_t position);
-
-/// A chunk is a sequence of deltas, each the hash of its key and its record.
-void write_delta(ByteWriter& chunk, uint64_t key, std::string_view record);
-
-class Chunk {
- public:
-  explicit Chunk(std::string stored);
-  std::optional<std::string_view> find(uint64_t key) const;
-  size_t bytes() const { return stored_.size() + 16 * places_.size(); }
-
- private:
-  std::string stored_;
-  std::vector<std::pair<uint64_t, size_t>> places_;  // Keys, and the offsets of their records.
-};
-
-/// Told how far a long job has come. It is called from one thread at a time.
-using Progress = std::function<void(std::string_view stage, size_t done, size_t total)>;
-
-struct IndexOptions {
-  bool stores_deltas = true;  // Those of files in known languages. Others are diffed when needed.
-  Progress progress;
-};
-
-/// Adds to `file`, in one transaction, the commits that `tips` lead to and that `graph` lacks, and returns the graph
-/// with them. `graph` must be the one that `file` holds.
-CommitGraph add_to_index(IndexFile& file, git::Repository& repository, CommitGraph graph,
-                         const std::vector<std::string>& tips, const IndexOptions& options);
 
 }  // namespace tracevic::history

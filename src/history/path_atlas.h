@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "history/ancestry.h"
+#include "history/path_record.h"
 
 namespace tracevic::history {
 
@@ -19,7 +20,7 @@ class PathAtlas {
 
   PathAtlas(History& history, const Ancestry& ancestry) : history_(history), ancestry_(ancestry) {}
 
-  /// Looks up those of `paths` that are new, in one pass.
+  /// Looks up those of `paths` that are new.
   void add(const std::vector<std::string>& paths);
 
   /// In these, `path` must have been added. The id is empty if the commit has no such file.

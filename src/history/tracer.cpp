@@ -59,6 +59,7 @@ std::string_view name_of(StepKind kind) {
 }
 
 std::vector<const FileHistory*> Tracer::open(const std::vector<std::pair<git::ObjectId, std::string>>& files) {
+  if (files.size() > 1) history_.expect_logs(files);
   std::vector<FileHistoryPtr> loaded(files.size());
   parallel_for(files.size(), [&](size_t i) {
     if (!opened_.contains(files[i])) loaded[i] = load_file_history(history_, files[i].first, files[i].second);

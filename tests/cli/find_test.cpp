@@ -79,19 +79,24 @@ TEST_F(Find, OutputIsTheSameForAnyJobsWithOrWithoutAnIndex) {
     return report::Json::parse(run.err.substr(run.err.find('{')))["counts"][counter];
   };
 
-  // A few cases walk the history with git, and many share one walk.
+  // The second run adds to what the first has kept, and the third finds it all there.
   const size_t half = lines.find('\n', lines.size() / 2) + 1;
   const ProgramRun few = batch(lines.substr(half), "1");
   const ProgramRun many = batch(lines, "3");
-  EXPECT_GT(count(few, "git_walks"), 0);
-  EXPECT_EQ(count(many, "git_walks"), 0);
   EXPECT_THAT(many.out, EndsWith(few.out));
+  const ProgramRun again = batch(lines, "1");
+  EXPECT_EQ(again.out, many.out);
+  for (const char* counter : {"indexed_commits", "tree_diffs", "commit_diffs", "diffs"}) {
+    EXPECT_GT(count(few, counter), 0) << counter;
+    EXPECT_EQ(count(again, counter), 0) << counter;
+  }
 
+  std::filesystem::remove_all(cache.path() / "index");
   ASSERT_EQ(tracevic({"index", "-C", script.path()}).status, 0);
   const ProgramRun indexed = batch(lines, "2");
   EXPECT_EQ(indexed.out, many.out);
-  EXPECT_EQ(count(indexed, "git_walks"), 0);
-  EXPECT_LT(count(indexed, "diffs").get<int>() * 3, count(many, "diffs"));
+  EXPECT_EQ(count(indexed, "tree_diffs"), 0);
+  EXPECT_LT(count(indexed, "diffs").get<int>() * 3, count(few, "diffs"));
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "fuzz/targets.h"
-#include "history/index_file.h"
+#include "git/packs.h"
+#include "history/index.h"
 #include "model/model.h"
 #include "model/random_model.h"
 
@@ -21,15 +22,28 @@ void read_tree(std::string_view stored) {
   for (const git::TreeEntry& entry : tree.entries) require(tree.find(entry.name) != nullptr, "an entry is found");
 }
 
-void read_change(std::string_view record) {
-  const std::string_view status = take_until(record, '\0');
-  const std::vector<git::Change> changes{git::parse_change(status, record)};
-  ByteWriter block;
-  history::write_changes(block, changes);
-  require(history::read_changes(block.bytes(), 0) == changes, "the index keeps a change as it is");
+/// Two trees, each after its size.
+void read_changes(std::string_view trees) {
+  ByteReader reader(trees);
+  const std::string_view before = reader.text();
+  std::vector<git::Change> changes;
+  git::compare_trees(before, reader.text(), kId.raw().size(), [&](git::Change change) { changes.push_back(change); });
+  require(history::parse_changes(history::changes_record(changes)) == changes, "the index keeps a change as it is");
 }
 
-/// A commit graph, a path's record, a block of changes and a chunk, as they are once their checksums have passed.
+void read_pack_delta(std::string_view delta) {
+  std::string result;
+  git::apply_pack_delta("0123456789", delta, result);
+  require(result.size() <= git::kLargestFile, "a delta's result is bounded");
+}
+
+std::string joined(std::initializer_list<std::string> values) {
+  ByteWriter writer;
+  for (const std::string& value : values) writer.text(value);
+  return writer.bytes();
+}
+
+/// A commit graph, a path's record, a commit's changes and a delta, as they are once their checksums have passed.
 void read_index(std::string_view bytes) {
   ByteReader values(bytes);
   const history::CommitGraph graph(values.text());
@@ -39,10 +53,10 @@ void read_index(std::string_view bytes) {
   for (history::CommitNumber commit = 0; commit < graph.size(); ++commit) {
     graph.find(graph.id(commit));
     timeline.log(commit);
+    timeline.last_holder(commit);
   }
-  history::read_changes(values.text(), 0);
-  const history::Chunk chunk{std::string(values.text())};
-  const history::Delta delta(std::string(chunk.find(1).value_or("")), lang::language_for("a.c"));
+  history::parse_changes(values.text());
+  const history::Delta delta(std::string(values.text()), lang::language_for("a.c"));
   for (int index = 0; index < delta.added().lines.size(); ++index)
     delta.place_of(delta.hunks()[delta.added().hunk_of(index)].new_start);
   for (int index = 0; index < delta.removed().lines.size(); ++index) delta.old_line_of(index);
@@ -55,14 +69,10 @@ std::string index_seed() {
   graph.array<history::CommitNumber>({0, 0, 1});
   graph.array<int64_t>({1, 2, 3});
   graph.array<history::CommitNumber>({0, 1, 2});
-  const history::PathRecord path{{{kId}, {kId, 1}}, {0, 1, 2}, {0, 1, 1}};
-  ByteWriter block;
-  history::write_changes(block, {{"a.c", {}, kId}});
-  ByteWriter chunk;
-  history::write_delta(chunk, 1, history::delta_record("a\nb\nc\n", "x\nb\ny\nz\n", lang::language_for("a.c")));
-  ByteWriter values;
-  for (const std::string& value : {graph.bytes(), path.record(), block.bytes(), chunk.bytes()}) values.text(value);
-  return values.bytes();
+  graph.array<uint64_t>({0, 1});
+  const history::PathRecord path{{0, 1, 2}, {{kId}, {kId, true}, {}}};
+  return joined({graph.bytes(), path.record(), history::changes_record({{"a.c", {}, kId}}),
+                 history::delta_record("a\nb\nc\n", "x\nb\ny\nz\n", lang::language_for("a.c"))});
 }
 
 void read_weights(std::string_view bytes) {
@@ -81,14 +91,17 @@ void read_weights(std::string_view bytes) {
 
 std::vector<FuzzTarget> record_targets() {
   using namespace std::string_literals;
+  const std::string file = "100644 a.c\0"s.append(kId.raw());
+  const std::string folder = "40000 src\0"s.append(kId.raw());
   return {
       {"commit",
        read_commit,
        {"tree " + kHex + "\nparent " + kHex +
         "\nauthor A <a@example.org> 1700000000 -0130\ncommitter <> 1 +0000\n"
         "encoding ISO-8859-1\ngpgsig a\n b\n\nCaf\xe9\nmore\n\nBody\n"}},
-      {"tree", read_tree, {"100644 a.c\0"s.append(kId.raw()).append("40000 src\0"s).append(kId.raw())}},
-      {"change", read_change, {":100644 100755 " + kHex + ' ' + kHex + " M\0a.c"s}},
+      {"tree", read_tree, {file + folder}},
+      {"change", read_changes, {joined({file + folder, "100755 a.c\0"s.append(kId.raw()) + folder})}},
+      {"pack_delta", read_pack_delta, {"\x0a\x05\x91\x02\x03\x02xy"}},
       {"index", read_index, {index_seed()}},
       {"weights", read_weights, {random_model(model::small_config()).serialize()}},
   };

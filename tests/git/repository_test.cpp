@@ -22,12 +22,10 @@ TEST(Repository, ReadsCommitsFilesAndChanges) {
   EXPECT_EQ(*repository.blob(repository.file(second, "src/a b.c")), "two\n");
   EXPECT_FALSE(repository.file(second, "src"));
 
-  std::vector<Change> changes;
-  const Comparison comparison{second, first};
-  repository.read_changes({&comparison, 1}, [&](size_t, std::vector<Change> found) { changes = std::move(found); });
-  EXPECT_THAT(changes, testing::ElementsAre(Change{"gone", repository.file(first, "gone"), {}},
-                                            Change{"src/a b.c", repository.file(first, "src/a b.c"),
-                                                   repository.file(second, "src/a b.c")}));
+  EXPECT_THAT(repository.changes(second, first),
+              testing::ElementsAre(
+                  Change{"gone", repository.file(first, "gone"), {}},
+                  Change{"src/a b.c", repository.file(first, "src/a b.c"), repository.file(second, "src/a b.c")}));
 }
 
 TEST(Repository, RefusesWhatIsNoCommit) {
