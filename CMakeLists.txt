@@ -4,6 +4,7 @@ project(tracevic VERSION 0.1.0 LANGUAGES C CXX)
 option(TRACEVIC_TOOL "Build tracevic and its library" ON)
 option(TRACEVIC_TRAINER "Build tracevic-train, which needs LibTorch" OFF)
 option(TRACEVIC_TESTS "Build the tests" OFF)
+option(TRACEVIC_PYTHON "Build the Python module even without the tests" OFF)
 option(TRACEVIC_WERROR "Treat compiler warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -16,6 +17,10 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+# The library goes into Python's module and into others' shared objects. GCC then inlines less, unless it is told that
+# no function will be replaced when the code is loaded.
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
 
 include(cmake/layers.cmake)
 
@@ -26,6 +31,10 @@ if(TRACEVIC_TOOL)
   foreach(layer git lang history change flaw evidence rank baselines releases bisect dataset dossier report api mcp cli)
     add_subdirectory(src/${layer})
   endforeach()
+  # Python cannot load a module that was built with a sanitizer.
+  if(TRACEVIC_PYTHON OR (TRACEVIC_TESTS AND NOT CMAKE_CXX_FLAGS MATCHES -fsanitize=))
+    add_subdirectory(src/python)
+  endif()
   add_subdirectory(packaging)
   if(TRACEVIC_TESTS)
     add_subdirectory(examples)

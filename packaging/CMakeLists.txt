@@ -51,14 +51,23 @@ foreach(name CLI/CLI.hpp eigen3/Eigen/Core fmt/core.h nlohmann/json.hpp xxhash.h
   endif()
 endforeach()
 get_property(fetched_notices GLOBAL PROPERTY tracevic_fetched_notices)
-install(CODE "
-  set(program [[$<TARGET_FILE:tracevic>]])
-  set(compiled_in [[${compiled_in}]])
-  set(fetched_notices [[${fetched_notices}]])
-  set(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])
-")
-install(SCRIPT bundle.cmake SCRIPT notices.cmake)
 
+# tracevic_install_others_code(FOLDER INSTALL-OPTION...) installs the program's shared libraries and the notices, under
+# that folder of the prefix.
+function(tracevic_install_others_code folder)
+  install(CODE "
+    set(root \"\${CMAKE_INSTALL_PREFIX}${folder}\")
+    set(program [[$<TARGET_FILE:tracevic>]])
+    set(compiled_in [[${compiled_in}]])
+    set(fetched_notices [[${fetched_notices}]])
+    set(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])
+  " SCRIPT bundle.cmake SCRIPT notices.cmake ${ARGN})
+endfunction()
+tracevic_install_others_code("")
+
+if(TARGET tracevic_python)
+  include(python.cmake)
+endif()
 include(archives.cmake)
 
 tracevic_tests(packaging tracevic_cli)

@@ -1,5 +1,5 @@
-# Run by `cmake --install`. Copies the uncommon shared libraries that `program` needs to where its run path points, and
-# lists their originals in `bundled`.
+# Run by `cmake --install`. Copies the uncommon shared libraries that `program` needs to where its run path points under
+# `root`, and lists their originals in `bundled`.
 
 # Any Debian or Ubuntu system has these once git is installed.
 set(ordinary_libraries "^(ld-linux.*|lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+|z|zstd|xxhash|pcre2-8))\\.so")
@@ -9,5 +9,5 @@ file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${program} RESOLVED_DEPENDENCIES_VAR b
 foreach(library IN LISTS bundled)
   file(REAL_PATH ${library} original)
   cmake_path(GET library FILENAME name)
-  file(INSTALL ${original} DESTINATION ${CMAKE_INSTALL_PREFIX}/lib/tracevic TYPE FILE RENAME ${name})
+  file(INSTALL ${original} DESTINATION ${root}/lib/tracevic TYPE FILE RENAME ${name})
 endforeach()

@@ -1,7 +1,7 @@
 # Run by `cmake --install`. Installs the notices of others' code: the `fetched_notices`, and those of the system
 # packages that own the files `compiled_in` and `bundled`.
 
-set(notices ${CMAKE_INSTALL_PREFIX}/share/doc/tracevic/notices)
+set(notices ${root}/share/doc/tracevic/notices)
 
 foreach(notice IN LISTS fetched_notices)
   string(REGEX REPLACE ".*/\\.deps/([^/]+)/.*" "\\1" package ${notice})

@@ -116,6 +116,8 @@ void GitProcess::start(const Command& command, int input) {
   posix_spawnattr_init(&attributes);
   sigset_t signals;
   sigemptyset(&signals);
+  // A long-lived git is deaf to Ctrl-C, which a program such as Python survives. It ends when its input does.
+  if (input_.get() >= 0) sigaddset(&signals, SIGINT);
   posix_spawnattr_setsigmask(&attributes, &signals);
   sigaddset(&signals, SIGTERM);
   sigaddset(&signals, SIGPIPE);

@@ -15,9 +15,9 @@ namespace {
 namespace fs = std::filesystem;
 using testing::IsEmpty;
 
-constexpr auto kOrder = std::to_array<std::string_view>({"base", "git", "lang", "history", "change", "flaw", "evidence",
-                                                         "model", "rank", "baselines", "releases", "bisect", "dataset",
-                                                         "dossier", "report", "api", "mcp", "cli", "train"});
+constexpr auto kOrder = std::to_array<std::string_view>(
+    {"base",     "git",    "lang",    "history", "change", "flaw", "evidence", "model", "rank",   "baselines",
+     "releases", "bisect", "dataset", "dossier", "report", "api",  "mcp",      "cli",   "python", "train"});
 constexpr std::string_view kSample = "evidence/sample.h";
 
 std::string_view folder_of(std::string_view path) {
@@ -35,6 +35,7 @@ bool may_include(std::string_view file, std::string_view header) {
   if (header.find("..") != std::string_view::npos) return false;
   // The front ends know the engine only through the public headers.
   if (from == "cli" && to == "mcp") return true;
+  if (from == "python") return to == from || to == "tracevic";
   if (from == "report" || from == "mcp" || from == "cli") return to == from || to == "base" || to == "tracevic";
   if (to == "tracevic") return from == "api" || from == "dossier";
   // The trainer builds without git and tree-sitter, so it and the model know a fix only as a sample.
@@ -59,6 +60,7 @@ TEST(Layout, TheRuleTellsAllowedIncludesFromOthers) {
   EXPECT_TRUE(may_include("cli/main.cpp", "tracevic/impact.h"));
   EXPECT_FALSE(may_include("cli/main.cpp", "api/state.h"));
   EXPECT_FALSE(may_include("cli/main.cpp", "report/text.h"));
+  EXPECT_FALSE(may_include("python/module.cpp", "base/file.h"));
   EXPECT_FALSE(may_include("report/text.h", "rank/ranking.h"));
   EXPECT_FALSE(may_include("rank/ranking.h", "tracevic/findings.h"));
   EXPECT_FALSE(may_include("git/objects.h", "history/chain.h"));

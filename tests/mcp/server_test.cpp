@@ -37,7 +37,7 @@ class Server : public ParserProject {
 };
 
 TEST_F(Server, TheOfficialClientUsesEveryTool) {
-  const ProgramRun install = run_program({TRACEVIC_SOURCE_DIR "/scripts/install-mcp-sdk"});
+  const ProgramRun install = run_program({TRACEVIC_SOURCE_DIR "/scripts/install-test-tools", "mcp"});
   ASSERT_EQ(install.status, 0) << install.err;
   const std::vector<std::tuple<std::string, Json, std::string>> table{
       {"find", {{"fix", {"main"}}}, "Allow long names"},
@@ -59,7 +59,7 @@ TEST_F(Server, TheOfficialClientUsesEveryTool) {
   const std::string source = TRACEVIC_SOURCE_DIR;
   for (const char* mode : {"auto", "legacy"}) {
     const ProgramRun run =
-        run_program({source + "/.deps/mcp-sdk/bin/python", source + "/tests/mcp/client.py", mode, calls.dump(),
+        run_program({source + "/.deps/mcp-tests/bin/python", source + "/tests/mcp/client.py", mode, calls.dump(),
                      TRACEVIC_PROGRAM, "mcp", "-C", repo.path(), "--allow", outside.path()});
     ASSERT_EQ(run.status, 0) << run.err;
     const Json seen = Json::parse(run.out);
