@@ -36,6 +36,7 @@ def test_find_names_the_cause(demo: Path) -> None:
     assert found.selected == [git(demo, "rev-parse", f":/{CAUSE}")]
     assert found.ranking[0].subject == CAUSE
     assert found.review is None
+    assert "selected" in dir(found)
     with pytest.raises(AttributeError, match="'Candidate' object has no attribute 'comit'"):
         _ = found.ranking[0].comit
 

@@ -18,6 +18,9 @@ class Record(dict[str, Any]):
         def __getattr__(self, name: str) -> object:
             return _native.member(self, name)
 
+    def __dir__(self) -> list[str]:
+        return [*super().__dir__(), *self]
+
 
 class Result(Record):
     """The answer for one fix. `print` shows what the command would."""
