@@ -35,7 +35,7 @@ nb::object typed(nb::handle value, nb::handle type, nb::handle plain) {
   if (nb::isinstance<nb::list>(value)) {
     nb::list items;
     for (const nb::handle item : nb::borrow<nb::list>(value)) items.append(typed(item, type, plain));
-    return std::move(items);
+    return items;
   }
   if (!nb::isinstance<nb::dict>(value)) return nb::borrow(value);
   if (type.is_none()) type = plain;
@@ -76,7 +76,7 @@ nb::object member_of(const nb::dict& record, const nb::str& name) {
 nb::dict row_of(const nb::dict& result) {
   const nb::dict empty;
   const nb::list ranking(result.get("ranking", nb::list()));
-  const nb::dict first = ranking.size() > 0 ? nb::cast<nb::dict>(ranking[0]) : empty;
+  const nb::dict first = ranking.empty() ? empty : nb::cast<nb::dict>(ranking[0]);
   nb::dict row;
   for (const char* name : {"id", "repo", "fix"}) row[name] = result.get(name, nb::none());
   for (const char* name : {"commit", "probability", "subject", "date"}) row[name] = first.get(name, nb::none());
