@@ -12,6 +12,7 @@
 #include "tracevic/cases.h"
 #include "tracevic/check.h"
 #include "tracevic/dossier.h"
+#include "tracevic/environment.h"
 #include "tracevic/findings.h"
 #include "tracevic/impact.h"
 #include "tracevic/investigation.h"

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <cstdio>
+#include <cstdlib>
 
 #include "cli/console.h"
 #include "cli/process.h"
+#include "tracevic/environment.h"
 
 namespace tracevic::cli {
 namespace {
@@ -48,8 +50,11 @@ void add_commands(CommandLine& line) {
 Command RunArguments::add(CommandLine& line, const std::string& name, const std::string& summary,
                           const std::function<int(const Analyzer&)>& action) const {
   return line.add(name, summary, [this, action] {
-    AnalyzerSettings settings{{}, cache_dir(), jobs, show_progress, warn, {}, first_environment()};
-    settings.cache_limit = cache_limit().value_or(settings.cache_limit);
+    Analyzer::Settings settings = usual_settings(std::getenv);
+    settings.jobs = jobs;
+    settings.on_progress = show_progress;
+    settings.on_warning = warn;
+    settings.environment = first_environment();
     const Analyzer analyzer(settings);
     const int status = action(analyzer);
     if (stats) std::fputs((analyzer.stats() + '\n').c_str(), stderr);

@@ -4,12 +4,12 @@
 #include <unistd.h>
 
 #include <cerrno>
-#include <charconv>
 #include <chrono>
 #include <csignal>
 #include <cstdio>
 #include <cstdlib>
 #include <mutex>
+#include <system_error>
 
 #include "cli/process.h"
 #include "tracevic/investigation.h"
@@ -74,23 +74,6 @@ std::string read_input() {
 
 bool wants_colour() {
   return is_terminal(STDOUT_FILENO) && variable("NO_COLOR").empty();
-}
-
-std::filesystem::path cache_dir() {
-  if (!variable("TRACEVIC_CACHE_DIR").empty()) return variable("TRACEVIC_CACHE_DIR");
-  if (variable("XDG_CACHE_HOME").starts_with('/'))
-    return std::filesystem::path(variable("XDG_CACHE_HOME")) / "tracevic";
-  return variable("HOME").empty() ? "" : std::filesystem::path(variable("HOME")) / ".cache/tracevic";
-}
-
-std::optional<uint64_t> cache_limit() {
-  const std::string_view text = variable("TRACEVIC_CACHE_MB");
-  if (text.empty()) return std::nullopt;
-  uint32_t megabytes = 0;
-  const auto [end, problem] = std::from_chars(text.data(), text.data() + text.size(), megabytes);
-  if (problem != std::errc() || end != text.data() + text.size())
-    throw InvalidRequest("TRACEVIC_CACHE_MB is no whole number of megabytes", "set it to a number such as 4000");
-  return uint64_t{megabytes} * 1'000'000;
 }
 
 void show_progress(std::string_view stage, size_t done, size_t total) {

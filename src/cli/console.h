@@ -1,10 +1,7 @@
 #pragma once
 
-// All that the program writes to its standard streams, and the settings that it reads from its environment.
+// All that the program writes to its standard streams.
 
-#include <cstdint>
-#include <filesystem>
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -20,11 +17,6 @@ std::string read_input();
 
 /// Whether standard output is a terminal and NO_COLOR is not set.
 bool wants_colour();
-
-/// TRACEVIC_CACHE_DIR, or else "tracevic" in the XDG cache folder; empty if there is no home either.
-std::filesystem::path cache_dir();
-/// TRACEVIC_CACHE_MB in bytes, if it is set. Throws InvalidRequest if it is no number.
-std::optional<uint64_t> cache_limit();
 
 /// Draws a bar on standard error if that is a terminal. Any thread may call it; `done == total` takes it away.
 /// A stage of one step gets none.

@@ -6,6 +6,7 @@
 #include <fstream>
 #include <list>
 #include <random>
+#include <tuple>
 #include <utility>
 
 #include "python/per_process.h"
@@ -21,7 +22,8 @@ class Engine {
   /// The analyzer is kept until a call has other settings.
   Investigation open(const Request& request) {
     std::unique_lock lock(mutex_);
-    if (!analyzer_ || request.settings.jobs != settings_.jobs || request.settings.cache_dir != settings_.cache_dir) {
+    const auto values = [](const Analyzer::Settings& it) { return std::tie(it.jobs, it.cache_dir, it.cache_limit); };
+    if (!analyzer_ || values(request.settings) != values(settings_)) {
       settings_ = request.settings;
       settings_.on_warning = Job::remark;
       settings_.is_cancelled = Job::is_cancelled_here;

@@ -11,7 +11,7 @@
 
 namespace tracevic::python {
 
-/// Names the open fix behind a result. An open fix holds git processes, so only the last few stay open, however many
+/// Names the open fix behind a result. An open fix holds files and memory, so only the last few stay open, however many
 /// results are kept. An older one is opened again when a result is asked for in another format.
 struct Ticket {
   std::uint64_t number = 0;

@@ -165,18 +165,6 @@ constexpr auto kOptions = std::to_array<Option>({
     {"issue_date_filter", kBatch, [](R r, V v) { r.batch.filters_by_issue_date = v.flag(); }},
 });
 
-/// The folder that the `tracevic` command uses, so that the two share their indexes.
-std::filesystem::path usual_cache_dir() {
-  const auto folder_in = [](const char* variable) -> std::filesystem::path {
-    const char* value = std::getenv(variable);
-    return value == nullptr ? "" : value;
-  };
-  if (auto own = folder_in("TRACEVIC_CACHE_DIR"); !own.empty()) return own;
-  if (const auto caches = folder_in("XDG_CACHE_HOME"); caches.is_absolute()) return caches / "tracevic";
-  const auto home = folder_in("HOME");
-  return home.empty() ? home : home / ".cache/tracevic";
-}
-
 Command command_named(std::string_view name) {
   constexpr std::array<std::string_view, 5> kNames{"find", "affected", "check", "dossier", "batch"};
   const auto* found = std::ranges::find(kNames, name);
@@ -193,7 +181,7 @@ void make_absolute(Path& path) {
 }  // namespace
 
 Request read_request(const std::string& name, const nb::dict& keywords) {
-  Request request{.command = command_named(name), .settings = {.cache_dir = usual_cache_dir()}};
+  Request request{.command = command_named(name), .settings = usual_settings(std::getenv)};
   for (const auto [key, object] : keywords) {
     const Value value{nb::str(key).c_str(), object};
     const auto* option = std::ranges::find(kOptions, value.name, &Option::name);

@@ -3,6 +3,7 @@
 import shutil
 from pathlib import Path
 
+import pytest
 from support import CAUSE, FRESH, ROOT, blocks_of, command, git, output_of
 
 import tracevic
@@ -39,13 +40,16 @@ def test_the_module_shares_no_c_function_with_others() -> None:
     assert [name for name in names if not name.startswith("_")] == ["PyInit__native"]
 
 
-def test_it_uses_the_commands_cache(demo: Path, tmp_path: Path) -> None:
-    script = "import tracevic; tracevic.find('main'); print(open('/proc/self/maps').read())\n"
-    script += "import glob, os; print(*map(os.path.realpath, glob.glob('/proc/self/fd/*')))"
-    for variable in ("TRACEVIC_CACHE_DIR", "XDG_CACHE_HOME", "HOME"):
-        place = {"env": {"PATH": str(Path(shutil.which("git")).parent), variable: tmp_path / variable}, "cwd": demo}
-        command("index", **place)
-        assert str(tmp_path / variable) in output_of(FRESH / "bin/python", "-c", script, **place)
+def test_it_uses_the_commands_cache(demo: Path, tmp_path: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    monkeypatch.setenv("TRACEVIC_CACHE_DIR", str(tmp_path))
+    tracevic.find("main", demo, cache_dir="")
+    assert list(tmp_path.iterdir()) == []
+    tracevic.find("main", demo)
+    (index,) = tmp_path.rglob("*.sqlite")
+    assert str(index) in command("index", "-C", demo)
+    monkeypatch.setenv("TRACEVIC_CACHE_MB", "lots")
+    with pytest.raises(tracevic.InvalidRequest, match="TRACEVIC_CACHE_MB"):
+        tracevic.find("main", demo)
 
 
 def test_the_manuals_examples_run(corpus: Path, cases: Path) -> None:
