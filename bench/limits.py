@@ -138,9 +138,8 @@ def measure(command: list[str], folder: str) -> tuple[str, list[str]]:
 
     # GNU time is small, whereas a child of this script would be charged with the script's own peak memory.
     timed = ["time", "--quiet", "--format=%U %S %M", *command, "main", "-C", folder, "--jobs", "1", "--format", "json"]
-    run = subprocess.run(
-        timed, capture_output=True, text=True, preexec_fn=cap, env=os.environ | {"TRACEVIC_CACHE_DIR": folder}
-    )
+    cache = {"TRACEVIC_CACHE_DIR": os.path.join(folder, command[-1])}  # Each command starts with an empty one.
+    run = subprocess.run(timed, capture_output=True, text=True, preexec_fn=cap, env=os.environ | cache)
     *errors, usage = run.stderr.splitlines()
     user, system, kilobytes = map(float, usage.split())
     notes = json.loads(run.stdout)["notes"] if run.returncode == 0 else [f"status {run.returncode}", *errors]

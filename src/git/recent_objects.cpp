@@ -1,16 +1,12 @@
 #include "git/recent_objects.h"
 
-#include <sys/mman.h>
-
 #include <algorithm>
 #include <bit>
-#include <new>
 
 namespace tracevic::git {
 namespace {
 
-constexpr size_t kHugePage = 2U << 20U;
-constexpr size_t kSmallestRing = 16U << 20U;
+constexpr size_t kSmallestRing = 8U << 20U;
 constexpr size_t kLargestRing = 64U << 20U;
 constexpr size_t kUsualChain = 50;  // The ring grows until it has room for this many of its largest object.
 constexpr size_t kSlots = 1U << 14U;
@@ -36,11 +32,7 @@ void RecentObjects::add(uint64_t key, const Object& object) {
 }
 
 void RecentObjects::resize(size_t capacity) {
-  char* ring = static_cast<char*>(std::aligned_alloc(kHugePage, capacity));
-  if (ring == nullptr) throw std::bad_alloc();
-  // A short query touches only the start, and would not earn back the clearing of a huge page.
-  madvise(ring + kHugePage, capacity - kHugePage, MADV_HUGEPAGE);
-  ring_.reset(ring);
+  ring_ = std::make_unique_for_overwrite<char[]>(capacity);
   capacity_ = capacity;
   end_ = 2 * capacity;  // So that an empty slot counts as overwritten.
   slots_.assign(kSlots, {});

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <cstdlib>
 #include <memory>
 #include <optional>
 #include <string_view>
@@ -33,7 +32,7 @@ class RecentObjects {
 
   void resize(size_t capacity);
 
-  std::unique_ptr<char, decltype(&std::free)> ring_{nullptr, std::free};
+  std::unique_ptr<char[]> ring_;
   size_t capacity_ = 0;
   uint64_t end_ = 0;
   std::vector<Slot> slots_;  // Each key has one place, which it takes from any other.
