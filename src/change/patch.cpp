@@ -46,24 +46,22 @@ NetChange::NetChange(const history::Delta& delta, int hunk) {
   gained = tokens_missing(after, before);
 }
 
-void Patch::add(const history::Delta& delta) {
-  Bag gained, lost;
-  for (int hunk = 0; hunk < delta.hunks().size(); ++hunk) {
-    const NetChange net(delta, hunk);
-    gained.insert(gained.end(), net.gained.begin(), net.gained.end());
-    lost.insert(lost.end(), net.lost.begin(), net.lost.end());
+void Patch::add(std::span<const history::DeltaPtr> deltas) {
+  for (const history::DeltaPtr& delta : deltas) {
+    const size_t known = gained_.size() + lost_.size();
+    for (int hunk = 0; hunk < delta->hunks().size(); ++hunk) {
+      const NetChange net(*delta, hunk);
+      gained_.insert(gained_.end(), net.gained.begin(), net.gained.end());
+      lost_.insert(lost_.end(), net.lost.begin(), net.lost.end());
+    }
+    if (gained_.size() + lost_.size() > known) continue;
+    const uint64_t added_marks = hash_of_marks(delta->added_text());
+    const uint64_t removed_marks = hash_of_marks(delta->removed_text());
+    added_text_ += added_marks != removed_marks ? added_marks : hash_text(delta->added_text());
+    removed_text_ += added_marks != removed_marks ? removed_marks : hash_text(delta->removed_text());
   }
-  if (gained.empty() && lost.empty()) {
-    const uint64_t added_marks = hash_of_marks(delta.added_text());
-    const uint64_t removed_marks = hash_of_marks(delta.removed_text());
-    added_text_ += added_marks != removed_marks ? added_marks : hash_text(delta.added_text());
-    removed_text_ += added_marks != removed_marks ? removed_marks : hash_text(delta.removed_text());
-  }
-  for (const auto& [bag, more] : {std::pair(&gained_, &gained), std::pair(&lost_, &lost)}) {
-    std::ranges::sort(*more);
-    const auto middle = bag->insert(bag->end(), more->begin(), more->end());
-    std::inplace_merge(bag->begin(), middle, bag->end());
-  }
+  std::ranges::sort(gained_);
+  std::ranges::sort(lost_);
 }
 
 Patch Patch::inverse() const {

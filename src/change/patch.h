@@ -23,7 +23,7 @@ struct NetChange {
 /// What a commit does to code: the tokens that its hunks gain and lose. Layout, comments and context do not count.
 class Patch {
  public:
-  void add(const history::Delta& delta);
+  void add(std::span<const history::DeltaPtr> deltas);
 
   /// The patch that undoes this one.
   Patch inverse() const;

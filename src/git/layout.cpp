@@ -150,9 +150,9 @@ Command command_at(const std::filesystem::path& path, std::vector<std::string> a
 }
 
 Layout Layout::discover(const std::filesystem::path& path) {
-  GitProcess own(command_at(path, {"rev-parse", kAbsolute, "--git-dir"}), "");
-  GitProcess common(command_at(path, {"rev-parse", "--symbolic", "--glob=refs/replace", kAbsolute, "--git-common-dir"}),
-                    "");
+  GitProcess folders(
+      command_at(path, {"rev-parse", "--symbolic", "--glob=refs/replace", kAbsolute, "--git-dir", "--git-common-dir"}),
+      "");
   GitProcess config(command_at(path, {"--no-pager", "config", "--list", "--show-scope", "-z"}), "");
   const auto output_of = [&](GitProcess& process) {
     try {
@@ -164,8 +164,7 @@ Layout Layout::discover(const std::filesystem::path& path) {
   };
 
   Layout layout{.opened_at = path};
-  layout.git_dir = last_path(output_of(own));
-  const std::string listing = output_of(common);
+  const std::string listing = output_of(folders);
   std::string_view rest = listing;
   std::string replaced;
   while (rest.starts_with("refs/")) {
@@ -174,7 +173,14 @@ Layout Layout::discover(const std::filesystem::path& path) {
     replaced.append(name).append("\n");
     if (const std::optional<ObjectId> id = ObjectId::parse(name)) layout.replaced.insert(*id);
   }
-  layout.common_dir = last_path(rest);
+  // Each path ends with a newline. If there are more, only asking for one alone tells where they part.
+  std::string own(rest.substr(0, rest.find('\n') + 1));
+  if (std::ranges::count(rest, '\n') != 2) {
+    GitProcess alone(command_at(path, {"rev-parse", kAbsolute, "--git-dir"}), "");
+    own = output_of(alone);
+  }
+  layout.git_dir = last_path(own);
+  layout.common_dir = last_path(rest.substr(own.size()));
   layout.settings = parse_settings(output_of(config));
   find_promisors(layout);
 

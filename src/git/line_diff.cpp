@@ -40,6 +40,8 @@ namespace {
 constexpr size_t kMargin = 200;
 // An identical stretch at least this long may be cut out of the middle.
 constexpr size_t kShortestCut = 768;
+// xdiff's time can grow faster than its input, so it is given at most this many lines at once.
+constexpr int32_t kMostLinesAtOnce = 250'000;
 constexpr size_t kProbeSize = 128;
 constexpr size_t kBlock = 64;
 
@@ -114,6 +116,23 @@ void run_xdiff(Region before, Region after, std::vector<TextHunk>& hunks) {
   }
 }
 
+/// Cuts huge regions at the same share of their lines. The hunks are right, but may not be the fewest.
+void diff_in_pieces(Region before, Region after, std::vector<TextHunk>& hunks) {
+  if (before.text.size() + after.text.size() <= kMostLinesAtOnce) return run_xdiff(before, after, hunks);
+  const int64_t old_lines = count_lines(before.text);
+  const int64_t new_lines = count_lines(after.text);
+  const int64_t pieces = 1 + (old_lines + new_lines) / kMostLinesAtOnce;
+  if (pieces == 1) return run_xdiff(before, after, hunks);
+  const auto piece_of = [&](Region& rest, int32_t first, int64_t lines, int64_t piece) {
+    const auto start = static_cast<int32_t>(first + lines * piece / pieces);
+    return Region{rest.take(start, static_cast<int32_t>(first + lines * (piece + 1) / pieces) - start), start};
+  };
+  const int32_t old_first = before.line;
+  const int32_t new_first = after.line;
+  for (int64_t piece = 0; piece < pieces; ++piece)
+    run_xdiff(piece_of(before, old_first, old_lines, piece), piece_of(after, new_first, new_lines, piece), hunks);
+}
+
 /// Diffs regions whose common start and end are already cut down to the margin.
 void diff_regions(Region before, Region after, std::vector<TextHunk>& hunks) {
   if (const std::optional<Stretch> stretch = find_stretch(before.text, after.text)) {
@@ -132,7 +151,7 @@ void diff_regions(Region before, Region after, std::vector<TextHunk>& hunks) {
       return;
     }
   }
-  run_xdiff(before, after, hunks);
+  diff_in_pieces(before, after, hunks);
 }
 
 }  // namespace

@@ -105,13 +105,17 @@ Tree ObjectStore::tree(const ObjectId& id) {
   return parse_tree(*require("tree", id), id.raw().size());
 }
 
-void ObjectStore::compare_trees(const ObjectId& before, const ObjectId& after,
-                                const std::function<void(Change)>& receive) {
+void TreeComparer::compare(const ObjectId& before, const ObjectId& after, const std::function<void(Change)>& receive) {
   if (before == after) return;
-  static const BlobPtr empty = std::make_shared<const std::string>();
-  const BlobPtr newer = after ? require("tree", after) : empty;
-  const BlobPtr older = before ? require("tree", before) : empty;
-  git::compare_trees(*older, *newer, (after ? after : before).raw().size(), receive);
+  const auto read = [&](const ObjectId& id) {
+    return !id ? nullptr : id == kept_id_ ? kept_ : objects_.require("tree", id);
+  };
+  const auto bytes_of = [](const BlobPtr& tree) { return tree ? std::string_view(*tree) : ""; };
+  const BlobPtr newer = read(after);
+  const BlobPtr older = read(before);
+  kept_id_ = before;
+  kept_ = older;
+  compare_trees(bytes_of(older), bytes_of(newer), (after ? after : before).raw().size(), receive);
 }
 
 }  // namespace tracevic::git

@@ -30,8 +30,8 @@ class ObjectStore {
   Commit commit(const ObjectId& id);
   CommitLinks links(const ObjectId& id);
   Tree tree(const ObjectId& id);
-  /// As `git::compare_trees`. An empty id stands for an empty tree.
-  void compare_trees(const ObjectId& before, const ObjectId& after, const std::function<void(Change)>& receive);
+  /// The stored bytes of a commit or a tree.
+  BlobPtr require(std::string_view kind, const ObjectId& id);
 
  private:
   struct Reply {
@@ -42,7 +42,6 @@ class ObjectStore {
   PackedObjectPtr read_packed(const ObjectId& id) const;
   /// Null if the object is missing or larger than `largest`.
   BlobPtr read(const ObjectId& id, size_t largest);
-  BlobPtr require(std::string_view kind, const ObjectId& id);
   Reply ask_git(std::string_view name, size_t largest);
 
   const Layout& layout_;
@@ -50,6 +49,21 @@ class ObjectStore {
   std::optional<CommitTable> commit_table_;
   std::mutex mutex_;
   std::vector<std::unique_ptr<GitProcess>> idle_;  // Of `git cat-file`. There is one for each thread that needed one.
+};
+
+/// Compares trees for one thread. Going back through history, one pair's older tree is mostly the next pair's newer, so
+/// it is kept.
+class TreeComparer {
+ public:
+  explicit TreeComparer(ObjectStore& objects) : objects_(objects) {}
+
+  /// As `compare_trees`. An empty id stands for an empty tree.
+  void compare(const ObjectId& before, const ObjectId& after, const std::function<void(Change)>& receive);
+
+ private:
+  ObjectStore& objects_;
+  ObjectId kept_id_;
+  BlobPtr kept_;
 };
 
 }  // namespace tracevic::git

@@ -9,7 +9,6 @@
 #include <optional>
 
 #include "base/bytes.h"
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "git/id_table.h"
@@ -22,10 +21,11 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr size_t kMostPacks = 32;        // Each takes a file descriptor, and is searched for each missing object.
-constexpr int kDeepestAlternate = 5;     // As in git.
+constexpr size_t kMostFolders = 8;       // Of objects. Alternates may name each other.
 constexpr size_t kLongestChain = 10000;  // Git makes none longer than 4,095, so this is a loop.
 constexpr size_t kShortestRead = 4096;
 constexpr size_t kLongestHeader = 48;
+constexpr size_t kChecksumSize = 20;
 constexpr size_t kSampledObjects = 256;
 
 enum Type { kCommit = 1, kTag = 4, kOffsetDelta = 6, kIdDelta = 7 };
@@ -76,17 +76,23 @@ Workspace& workspace() {
   return own;
 }
 
-void list_packs(const fs::path& objects, int depth, std::vector<std::pair<uintmax_t, fs::path>>& found) {
-  std::error_code failure;
-  for (const fs::directory_entry& file : fs::directory_iterator(objects / "pack", failure)) {
-    if (file.path().extension() != ".idx") continue;
-    if (const uintmax_t size = file.file_size(failure); !failure) found.emplace_back(size, file.path());
+/// The packs' indexes in a folder of objects and in its alternates, with their sizes.
+std::vector<std::pair<uintmax_t, fs::path>> list_packs(const fs::path& objects) {
+  std::vector<std::pair<uintmax_t, fs::path>> found;
+  std::vector<fs::path> folders{objects};
+  for (size_t next = 0; next < std::min(folders.size(), kMostFolders); ++next) {
+    const fs::path folder = folders[next];
+    std::error_code failure;
+    for (const fs::directory_entry& file : fs::directory_iterator(folder / "pack", failure)) {
+      if (file.path().extension() != ".idx") continue;
+      if (const uintmax_t size = file.file_size(failure); !failure) found.emplace_back(size, file.path());
+    }
+    for (const MappedFile alternates(folder / "info/alternates");
+         const std::string_view line : split(alternates.bytes(), '\n')) {
+      if (!line.empty() && !line.starts_with('#')) folders.push_back(folder / line);
+    }
   }
-  const fs::path alternates = objects / "info/alternates";
-  if (depth == kDeepestAlternate || !fs::is_regular_file(alternates, failure)) return;
-  for (const std::string lines = read_file(alternates); const std::string_view line : split(lines, '\n')) {
-    if (!line.empty() && found.size() < kMostPacks) list_packs(objects / line, depth + 1, found);
-  }
+  return found;
 }
 
 }  // namespace
@@ -97,6 +103,7 @@ class Packs::Pack {
   explicit Pack(fs::path table_path) : name_(hash_text(table_path.native())), table_(table_path) {
     constexpr std::string_view kStart("\xfftOc\0\0\0\2", 8);
     if (!table_.bytes().starts_with(kStart) || table_.bytes().size() < kStart.size() + 4 * kFirstBytes) return;
+    name_ = hash_mix(name_, hash_text(table_.bytes().substr(table_.bytes().size() - kChecksumSize)));
     counts_ = table_.bytes().substr(kStart.size());
     lists_ = counts_.substr(4 * kFirstBytes);
     data_ = open(table_path.replace_extension(".pack").c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -216,7 +223,7 @@ class Packs::Pack {
       give_up();
   }
 
-  uint64_t name_;
+  uint64_t name_;  // Tells it from all other packs.
   MappedFile table_;
   std::string_view counts_;
   std::string_view lists_;  // Of all the ids, then of their checksums, then of their offsets.
@@ -225,8 +232,7 @@ class Packs::Pack {
 };
 
 Packs::Packs(const fs::path& objects_folder) {
-  std::vector<std::pair<uintmax_t, fs::path>> found;
-  list_packs(objects_folder, 0, found);
+  std::vector<std::pair<uintmax_t, fs::path>> found = list_packs(objects_folder);
   std::ranges::sort(found, std::greater());
   found.resize(std::min(found.size(), kMostPacks));
   for (const auto& [size, path] : found) packs_.push_back(std::make_unique<const Pack>(path));

@@ -21,7 +21,7 @@ constexpr int kDeepestFolder = 2048;  // As in git.
 
 void add_changes(ObjectStore& objects, const Change& folder, int depth, std::vector<Change>& changes) {
   if (depth > kDeepestFolder) throw Error("the repository's folders are nested too deeply");
-  objects.compare_trees(folder.before, folder.after, [&](Change change) {
+  TreeComparer(objects).compare(folder.before, folder.after, [&](Change change) {
     change.path.insert(0, folder.path);
     if (change.path.ends_with('/')) return add_changes(objects, change, depth + 1, changes);
     changes.push_back(std::move(change));

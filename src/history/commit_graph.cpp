@@ -3,10 +3,10 @@
 #include <endian.h>
 
 #include <algorithm>
+#include <deque>
 #include <exception>
 #include <memory_resource>
 #include <mutex>
-#include <unordered_map>
 #include <utility>
 
 #include "base/bytes.h"
@@ -69,15 +69,23 @@ class Walk {
   }
 
  private:
+  Node*& slot_of(const git::ObjectId& id) {
+    size_t place = id.hash() & (slots_.size() - 1);
+    while (slots_[place] != nullptr && slots_[place]->id != id) place = (place + 1) & (slots_.size() - 1);
+    return slots_[place];
+  }
+
   Node* node_of(const git::ObjectId& id) {
-    const auto [place, is_new] = nodes_.try_emplace(id);
-    Node& node = place->second;
-    if (is_new) {
-      node.id = id;
-      node.number = graph_.find(id).value_or(kUnnumbered);
-      node.is_taken = node.number != kUnnumbered;
+    if (4 * nodes_.size() >= slots_.size()) {
+      slots_.assign(std::max<size_t>(64, 4 * slots_.size()), nullptr);
+      for (Node& node : nodes_) slot_of(node.id) = &node;
     }
-    return &node;
+    Node*& slot = slot_of(id);
+    if (slot == nullptr) {
+      const CommitNumber number = graph_.find(id).value_or(kUnnumbered);
+      slot = &nodes_.emplace_back(Node{.id = id, .is_taken = number != kUnnumbered, .number = number});
+    }
+    return slot;
   }
 
   void read_line(Node* node) {
@@ -108,7 +116,8 @@ class Walk {
   std::vector<Node*> tips_;
   std::mutex mutex_;  // Guards all below, and each node's `is_taken`.
   std::pmr::monotonic_buffer_resource memory_;
-  std::pmr::unordered_map<git::ObjectId, Node> nodes_{&memory_};
+  std::pmr::deque<Node> nodes_{&memory_};
+  std::vector<Node*> slots_;  // A hash table of those, by id. Its size is a power of two.
   std::vector<Node*> next_starts_;
 };
 
@@ -185,14 +194,17 @@ void CommitGraph::extend(git::Repository& repository, std::span<const git::Objec
 }
 
 void CommitGraph::sort_ids(CommitNumber first_new) {
-  const auto by_raw_id = [&](CommitNumber a, CommitNumber b) {
-    // The first bytes nearly always decide, and compare faster as a number.
-    const auto start = [&](CommitNumber commit) { return be64toh(ByteReader(raw_id(commit)).value<uint64_t>()); };
-    return start(a) != start(b) ? start(a) < start(b) : raw_id(a) < raw_id(b);
-  };
-  for (CommitNumber commit = first_new; commit < size(); ++commit) by_id_.push_back(commit);
-  std::sort(by_id_.begin() + first_new, by_id_.end(), by_raw_id);
-  std::inplace_merge(by_id_.begin(), by_id_.begin() + first_new, by_id_.end(), by_raw_id);
+  // The first bytes nearly always decide, and sort much faster as a number.
+  std::vector<std::pair<uint64_t, CommitNumber>> added;
+  added.reserve(size() - first_new);
+  for (CommitNumber commit = first_new; commit < size(); ++commit)
+    added.emplace_back(be64toh(ByteReader(raw_id(commit)).value<uint64_t>()), commit);
+  std::ranges::sort(added, [&](const auto& a, const auto& b) {
+    return a.first != b.first ? a.first < b.first : raw_id(a.second) < raw_id(b.second);
+  });
+  for (const auto& [start, commit] : added) by_id_.push_back(commit);
+  std::ranges::inplace_merge(by_id_, by_id_.begin() + first_new, {},
+                             [&](CommitNumber commit) { return raw_id(commit); });
 }
 
 void CommitGraph::number_intervals() {

@@ -207,16 +207,17 @@ PathIndex::Records PathIndex::compare_folder(const CommitGraph& graph, std::stri
   std::ranges::reverse(commits);
   std::vector<Records> parts((commits.size() + kTreesInJob - 1) / kTreesInJob);
   parallel_for(parts.size(), [&](size_t job) {
+    git::TreeComparer trees(objects);
     for (size_t i = job * kTreesInJob; i < std::min(commits.size(), (job + 1) * kTreesInJob); ++i) {
       const std::span<const CommitNumber> parents = graph.parents(commits[i]);
-      objects.compare_trees(parents.empty() ? git::ObjectId() : tree_in(parents.front()), tree_in(commits[i]),
-                            [&](git::Change change) {
-                              PathRecord& part = parts[job][std::move(change.path)];
-                              // A faulty tree can have one name twice.
-                              if (!part.commits.empty() && part.commits.back() == commits[i]) return;
-                              part.commits.push_back(commits[i]);
-                              part.versions.push_back({change.after, change.executable});
-                            });
+      trees.compare(parents.empty() ? git::ObjectId() : tree_in(parents.front()), tree_in(commits[i]),
+                    [&](git::Change change) {
+                      PathRecord& part = parts[job][std::move(change.path)];
+                      // A faulty tree can have one name twice.
+                      if (!part.commits.empty() && part.commits.back() == commits[i]) return;
+                      part.commits.push_back(commits[i]);
+                      part.versions.push_back({change.after, change.executable});
+                    });
     }
   });
   Records records;

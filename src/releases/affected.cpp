@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
-#include "base/text.h"
+#include "git/layout.h"
 #include "releases/cause.h"
 #include "releases/ranges.h"
 #include "releases/tags.h"
@@ -42,8 +43,8 @@ class Writer {
       (ancestry_.refs()[ref].is_tag ? releases.tags : releases.branches).push_back(verdict_of(ref));
     releases.spans = find_spans(ancestry_, commits_that_are(Status::kAffected));
     releases.unknown_spans = find_spans(ancestry_, commits_that_are(Status::kUnknown));
-    for (const flaw::Site& site : flaw_.sites) {
-      if (std::ranges::count(releases.files, site.path) == 0) releases.files.push_back(site.path);
+    for (std::set<std::string_view> listed; const flaw::Site& site : flaw_.sites) {
+      if (listed.insert(site.path).second) releases.files.push_back(site.path);
     }
   }
 
@@ -149,11 +150,8 @@ void note_what_the_clone_lacks(git::Repository& repository, Releases& releases) 
   if (releases.tags.empty())
     releases.notes.emplace_back("this repository has no tags; `git fetch --tags` may bring some");
   std::map<std::string_view, bool> fetches_all;  // By remote.
-  const std::string settings = repository.run({"config", "--list", "-z"});
-  for (std::string_view setting : split(settings, '\0')) {
-    const std::string_view key = take_until(setting, '\n');
-    if (key.starts_with("remote.") && key.ends_with(".fetch"))
-      fetches_all[key] |= setting.find('*') != std::string_view::npos;
+  for (const auto& [key, value, is_own] : repository.layout().settings) {
+    if (key.starts_with("remote.") && key.ends_with(".fetch")) fetches_all[key] |= value.find('*') != std::string::npos;
   }
   if (!fetches_all.empty() && std::ranges::none_of(fetches_all, [](const auto& remote) { return remote.second; })) {
     releases.notes.emplace_back(

@@ -67,7 +67,7 @@ void CodeMap::add_path(size_t site, const std::string& path, size_t rank) {
   std::vector<Place>& places = traces_[site].places;
   if (std::ranges::count(places, path, &Place::path) == 0)
     places.insert(places.begin() + std::min(rank, places.size()), {path});
-  if (std::ranges::count(paths_, path) == 0) paths_.push_back(path);
+  if (known_paths_.insert(path).second) paths_.push_back(path);
 }
 
 void CodeMap::index_paths() {

@@ -53,6 +53,7 @@ class CodeMap {
   /// The changes to the sites' files, by commit.
   std::map<history::CommitNumber, std::vector<history::DeltaKey>> edits() const;
   const std::vector<std::string>& paths() const { return paths_; }
+  bool has_path(const std::string& path) const { return known_paths_.contains(path); }
 
  private:
   struct Place {
@@ -87,8 +88,9 @@ class CodeMap {
   BitSet before_fix_, related_;
   flaw::RevisionReader reader_;
   git::ObjectId open_blob_;
-  std::vector<Trace> traces_;  // For each site.
-  std::vector<std::string> paths_;
+  std::vector<Trace> traces_;       // For each site.
+  std::vector<std::string> paths_;  // In the order in which they were found.
+  std::set<std::string> known_paths_;
   std::set<std::vector<State>> distinct_;
   std::vector<const std::vector<State>*> states_;
 };

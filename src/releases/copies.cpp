@@ -183,7 +183,7 @@ std::vector<history::DeltaKey> CopyFinder::code_changes(const history::Changes& 
   std::vector<history::DeltaKey> own;
   std::vector<history::DeltaKey> others;
   for (const git::Change& file : changes.files) {
-    if (std::ranges::count(code_.paths(), file.path) > 0) own.emplace_back(file);
+    if (code_.has_path(file.path)) own.emplace_back(file);
     if (others.size() < kMostStrayFiles && lang::kind_of(file.path) == lang::FileKind::kSource)
       others.emplace_back(file);
   }
@@ -242,7 +242,7 @@ std::shared_ptr<const change::Patch> CopyFinder::patch_of(const Suspect& suspect
   for (const history::DeltaKey& change : suspect.changes) key = hash_mix(key, change.hash());
   return patches_.get(key, [&] {
     change::Patch patch;
-    for (const history::DeltaPtr& delta : history_.deltas(suspect.changes)) patch.add(*delta);
+    patch.add(history_.deltas(suspect.changes));
     return patch;
   });
 }

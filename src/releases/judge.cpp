@@ -1,7 +1,9 @@
 #include "releases/judge.h"
 
 #include <algorithm>
+#include <map>
 #include <ranges>
+#include <set>
 #include <utility>
 
 namespace tracevic::releases {
@@ -56,10 +58,15 @@ Judge::Judge(history::History& history, const history::Ancestry& ancestry, const
       elsewhere_(ancestry.graph().size()) {
   const history::CommitGraph& graph = ancestry.graph();
   std::vector<CommitNumber> points;
+  std::set<std::string_view> site_paths;
+  for (const flaw::Site& site : flaw.sites) site_paths.insert(site.path);
+  std::vector<history::DeltaKey> undone;
+  std::set<std::pair<const change::Part*, std::string_view>> changed;
   for (const change::Part& part : fix.parts) {
     for (const git::Change& file : part.changes->files) {
-      if (std::ranges::count(flaw.sites, file.path, &flaw::Site::path) > 0)
-        undoing_.add(*history.delta({file.after, file.before, file.path}));
+      if (!site_paths.contains(file.path)) continue;
+      undone.emplace_back(file.after, file.before, file.path);
+      changed.emplace(&part, file.path);
     }
     if (part.is_committed())
       after_fix_.add(ancestry.descendants(points.emplace_back(ancestry.number(part.commit->id))));
@@ -67,13 +74,17 @@ Judge::Judge(history::History& history, const history::Ancestry& ancestry, const
       before_fix_.add(before_base_[part.base()] =
                           code_.leading_to({points.emplace_back(ancestry.number(part.base()))}));
   }
+  undoing_.add(history.deltas(undone));
+  std::map<git::ObjectId, BitSet> after_base;
   for (const flaw::Site& site : flaw.sites) {
-    const BitSet later = ancestry.descendants(ancestry.number(site.base));
+    if (!after_base.contains(site.base))
+      after_base.emplace(site.base, ancestry.descendants(ancestry.number(site.base)));
+    const BitSet& later = after_base.at(site.base);
     std::vector<size_t>& parts = parts_at_.emplace_back();
     for (size_t i = 0; i < fix.parts.size(); ++i) {
       const change::Part& part = fix.parts[i];
       const bool starts_it = part.base() == site.base;
-      if (std::ranges::count(part.changes->files, site.path, &git::Change::path) > 0 && part.base() &&
+      if (changed.contains({&part, site.path}) && part.base() &&
           (starts_it || (later[ancestry.number(part.base())] && after_fix_[ancestry.number(part.base())])))
         parts.push_back(i);
     }
@@ -284,8 +295,7 @@ std::vector<history::DeltaPtr> Judge::code_deltas(CommitNumber commit) {
   std::vector<history::DeltaKey> keys;
   const history::ChangesPtr changes = history_.changes(*history_.repository().commit(ancestry_.graph().id(commit)));
   for (const git::Change& file : changes->files) {
-    if (lang::kind_of(file.path) == lang::FileKind::kSource || std::ranges::count(code_.paths(), file.path) > 0)
-      keys.emplace_back(file);
+    if (lang::kind_of(file.path) == lang::FileKind::kSource || code_.has_path(file.path)) keys.emplace_back(file);
   }
   // What a huge commit did is not worth reading; the callers then assume the worse.
   return keys.size() > change::kMostComparedFiles ? std::vector<history::DeltaPtr>() : history_.deltas(keys);
@@ -304,13 +314,13 @@ bool Judge::moves_repair(CommitNumber commit, size_t site) {
 bool Judge::does_much_else(CommitNumber commit) {
   const std::vector<history::DeltaPtr> deltas = code_deltas(commit);
   change::Patch patch;
-  for (const history::DeltaPtr& delta : deltas) patch.add(*delta);
+  patch.add(deltas);
   return deltas.empty() || patch.weight() - patch.share_of(undoing_) * undoing_.weight() > kRework;
 }
 
 bool Judge::only_deletes(CommitNumber commit) {
   change::Patch patch;
-  for (const history::DeltaPtr& delta : code_deltas(commit)) patch.add(*delta);
+  patch.add(code_deltas(commit));
   return patch.gained_weight() < kMostAddedShare * patch.lost_weight();
 }
 

@@ -54,5 +54,21 @@ TEST(LineDiff, HunksRebuildTheNewTextAndKeepWhatDidNotChange) {
   }
 }
 
+TEST(LineDiff, CutsAHugeDenseChangeIntoPieces) {
+  constexpr int kLines = 300'000;
+  std::string before;
+  std::string after;
+  for (int line = 0; line < kLines; ++line) {
+    before += std::to_string(line) + '\n';
+    after += std::to_string(line % 10 == 5 ? -line : line) + '\n';
+  }
+  const std::vector<TextHunk> found = diff_lines(before, after);
+  ASSERT_EQ(found.size(), kLines / 10);
+  for (int i = 0; i < found.size(); ++i) {
+    ASSERT_EQ(static_cast<const Hunk&>(found[i]), (Hunk{10 * i + 5, 1, 10 * i + 5, 1}));
+    ASSERT_EQ(found[i].added, std::to_string(-10 * i - 5) + '\n');
+  }
+}
+
 }  // namespace
 }  // namespace tracevic::git
