@@ -105,7 +105,7 @@ SHAPES: dict[Callable[[int], Iterable[Commit]], tuple[int, ...]] = {
     nesting: (100, 1_000, 100_000),
     alike_lines: (1_000, 10_000, 100_000, 600_000),
     hunks: (1_000, 10_000, 100_000),
-    shuffled_lines: (1_000, 10_000, 100_000),
+    shuffled_lines: (10_000, 100_000, 1_000_000),
     comment_hunks: (1_000, 10_000, 100_000),
     files: (100, 1_000, 50_000),
     renamed_files: (60, 600, 6_000),
