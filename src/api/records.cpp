@@ -92,6 +92,7 @@ std::string api::record_as(const Investigation& fix, Investigation::State& open,
 RecordUpdate Investigation::update(const std::filesystem::path& record, const ImpactOptions& options) const {
   const std::string text = state_->analyzer->guarded([&] { return read_text(record); });
   const report::Json before = state_->analyzer->guarded([&] { return dataset::Advisory(text, record).record; });
+  state_->analyzer->run([&] { report::check_updatable(before, record); });
   // The record knows its package and its repository, where the clone may not.
   const auto [packages, repositories] = report::subjects_of(before);
   ImpactOptions full = for_record(*state_, options, repositories.size() == 1 ? repositories.front() : "");

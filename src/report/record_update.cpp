@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/address.h"
+#include "base/error.h"
 #include "base/text.h"
 #include "report/records.h"
 #include "tracevic/investigation.h"
@@ -154,6 +155,23 @@ std::vector<std::string> claims_of(const Json& record) {
 }
 
 }  // namespace
+
+void check_updatable(const Json& record, const std::string& name) {
+  const auto expect = [&](bool holds, const char* rule) {
+    if (!holds) throw Error(fmt::format("cannot update {}: {}", name, rule));
+  };
+  const auto is_list_of_objects = [](const Json& list) {
+    return list.is_null() || (list.is_array() && std::ranges::all_of(list, &Json::is_object));
+  };
+  const Json& details = member(record, "database_specific");
+  expect(details.is_null() || details.is_object(), "`database_specific` must be an object");
+  expect(!record.contains("containers") || member(record["containers"], "cna").is_object(), "`cna` must be an object");
+  expect(is_list_of_objects(entries_of(record)), "`affected` must be a list of objects");
+  for (const Json& entry : entries_of(record)) {
+    expect(is_list_of_objects(member(entry, "ranges")), "`ranges` must be a list of objects");
+    expect(member(entry, "versions").is_null() || entry["versions"].is_array(), "`versions` must be a list");
+  }
+}
 
 Subjects subjects_of(const Json& record) {
   Subjects subjects;

@@ -17,6 +17,9 @@ Json to_cve_record(const Impact& impact, const ImpactOptions& options);
 /// What the user has yet to fill in, each with the option that does it. `format` is "osv", "cve" or "cve-record".
 std::vector<std::string> gaps_in(std::string_view format, const Impact& impact, const ImpactOptions& options);
 
+/// Throws Error unless each member that an update reads or writes has its type. The next two functions rely on that.
+void check_updatable(const Json& record, const std::string& name);
+
 /// The packages ("ECOSYSTEM:NAME") and the repositories that an OSV or CVE record names.
 struct Subjects {
   std::vector<std::string> packages, repositories;

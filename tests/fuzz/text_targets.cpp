@@ -47,10 +47,7 @@ void read_trace(std::string_view text) {
 }
 
 void read_case_file(std::string_view bytes) {
-  static const int file = memfd_create("cases", MFD_CLOEXEC);
-  require(ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) == bytes.size(),
-          "the file is written");
-  for (const dataset::Case& one : dataset::read_cases("/proc/self/fd/" + std::to_string(file))) {
+  for (const dataset::Case& one : dataset::read_cases(as_file(bytes))) {
     one.id_as_written();
     if (!one.error.empty()) continue;
     require(!one.fix.empty() && !one.repo.empty(), "a good case names a repository and a fix");
@@ -110,6 +107,13 @@ void read_code(std::string_view text) {
 }
 
 }  // namespace
+
+std::string as_file(std::string_view bytes) {
+  static const int file = memfd_create("input", MFD_CLOEXEC);
+  require(ftruncate(file, 0) == 0 && pwrite(file, bytes.data(), bytes.size(), 0) == bytes.size(),
+          "the file is written");
+  return "/proc/self/fd/" + std::to_string(file);
+}
 
 std::vector<FuzzTarget> text_targets() {
   const size_t head = kCode.find("static");

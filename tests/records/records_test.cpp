@@ -327,6 +327,23 @@ TEST_F(Records, AnUpdateOfCveKeepsAllButTheRanges) {
   EXPECT_EQ(updated, old);
 }
 
+TEST_F(Records, AnUpdateNamesAMemberOfTheWrongTypeAndLeavesTheFile) {
+  history({"v1.0.0", "+", "v1.1.0", "-", "v1.1.1"});
+  const std::string osv = R"({"id": "X-1", "modified": "2024-01-01T00:00:00Z", )";
+  for (const auto& [text, rule] : {std::pair(osv + R"("database_specific": "x"})", "`database_specific` must be"),
+                                   {osv + R"("affected": ["x"]})", "`affected` must be"},
+                                   {osv + R"("affected": [{"ranges": [3]}]})", "`ranges` must be"},
+                                   {osv + R"("affected": [{"versions": "1.0"}]})", "`versions` must be"},
+                                   {R"({"cveMetadata": {}, "containers": {"cna": 3}})", "`cna` must be"}}) {
+    const std::string file = scratch.path() / "old.json";
+    write_file(file, text);
+    const ProgramRun result = run_tracevic({"affected", fix.hex(), "-C", repo.path(), "--update", file});
+    EXPECT_EQ(result.status, 1);
+    EXPECT_THAT(result.err, HasSubstr(rule));
+    EXPECT_EQ(read_file(file), text);
+  }
+}
+
 TEST_F(Records, EveryCommandOfTheGuideWorks) {
   const std::string guide = read_file(TRACEVIC_SOURCE_DIR "/docs/advisory.md");
   std::string script = "cd $SCRATCH; ln -s '" TRACEVIC_SOURCE_DIR "/scripts' scripts\n";
