@@ -93,7 +93,7 @@ std::vector<int> align_pieces(std::span<const Piece> pieces, std::span<const lan
     const Piece& piece = pieces[i];
     const float gain = weight_of(piece.token) * (piece.mark == Mark::kKept ? kKeptGain : kChangedGain);
     const bool takes_stand_in = is_name(piece.token) && !is_free.empty();
-    uint8_t* move = &moves[(i + 1) * width + 1];
+    uint8_t* move = moves.data() + (i + 1) * width + 1;
     float diagonal = 0;
     for (size_t j = 0; j < tokens.size(); ++j) {
       const float above = row[j + 1];
