@@ -36,8 +36,10 @@ struct BatchOptions {
 std::size_t batch(const Analyzer& analyzer, const BatchOptions& options,
                   const std::function<void(std::string_view text)>& write);
 
-/// Writes the graphs of labelled cases for tracevic-train. Returns how many cases were left out.
-std::size_t extract(const Analyzer& analyzer, const CaseFile& cases, const std::string& output);
+/// Writes the graphs of labelled cases for tracevic-train. Returns how many cases were left out. With
+/// `all_candidates` it writes what the shortlist is learned from instead.
+std::size_t extract(const Analyzer& analyzer, const CaseFile& cases, const std::string& output,
+                    bool all_candidates = false);
 
 struct MineOptions {
   std::string repository = ".";

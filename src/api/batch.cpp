@@ -14,6 +14,7 @@
 #include "dataset/example.h"
 #include "dataset/notation.h"
 #include "dataset/result_file.h"
+#include "evidence/shortlist.h"
 #include "model/graph_file.h"
 #include "report/check.h"
 #include "report/impact.h"
@@ -232,10 +233,11 @@ struct Batch {
   }
 };
 
-size_t write_graphs(Analyzer::State& analyzer, const CaseFile& file, const std::string& output) {
+size_t write_graphs(Analyzer::State& analyzer, const CaseFile& file, const std::string& output, bool all_candidates) {
   if (output == "-") throw Misuse("a graph file cannot go to standard output", "name a file with -o");
   const std::vector<Case> cases = read_cases(analyzer, file);
-  model::GraphFileWriter writer(output, evidence::feature_names());
+  model::GraphFileWriter writer(output,
+                                all_candidates ? evidence::shortlist_feature_names() : evidence::feature_names());
   size_t shortlisted = 0;
   const auto work = [&](const Case& one, const std::filesystem::path& folder) -> Finish {
     const std::shared_ptr<history::History> open = analyzer.session.open(folder);
@@ -243,7 +245,8 @@ size_t write_graphs(Analyzer::State& analyzer, const CaseFile& file, const std::
     const change::Fix fix = change::fix_of(history, api::resolve_all(history.repository(), one.fix));
     if (one.inducing.empty()) throw Error("it has no `inducing` commit to learn from");
     auto example = std::make_shared<model::Example>(
-        dataset::make_example(analyzer.session, history, fix, api::resolve_all(history.repository(), one.inducing)));
+        dataset::make_example(analyzer.session, history, fix, api::resolve_all(history.repository(), one.inducing),
+                              one.kind.value_or(model::Kind::kVulnerability), all_candidates));
     example->id = one.id;
     example->project = one.repo;
     return [&, example] {
@@ -268,8 +271,8 @@ size_t v1::batch(const Analyzer& analyzer, const BatchOptions& options,
   return analyzer.state().guarded([&] { return Batch{analyzer.state(), options}.run(write); });
 }
 
-size_t v1::extract(const Analyzer& analyzer, const CaseFile& cases, const std::string& output) {
-  return analyzer.state().guarded([&] { return write_graphs(analyzer.state(), cases, output); });
+size_t v1::extract(const Analyzer& analyzer, const CaseFile& cases, const std::string& output, bool all_candidates) {
+  return analyzer.state().guarded([&] { return write_graphs(analyzer.state(), cases, output, all_candidates); });
 }
 
 }  // namespace tracevic

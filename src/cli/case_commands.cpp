@@ -51,12 +51,16 @@ void add_mine_command(CommandLine& line) {
 void add_extract_command(CommandLine& line) {
   struct Arguments : RunArguments, CaseFile {
     std::string output;
+    bool all_candidates = false;
   };
   const auto given = std::make_shared<Arguments>();
-  const auto run = [given](const Analyzer& analyzer) { return extract(analyzer, *given, given->output) > 0 ? 1 : 0; };
+  const auto run = [given](const Analyzer& analyzer) {
+    return extract(analyzer, *given, given->output, given->all_candidates) > 0 ? 1 : 0;
+  };
   Command command = given->add(line, "extract", "Write the graphs of labelled cases for tracevic-train", run);
   declare_cases(command, *given);
   command.text("-o,--output", "FILE", given->output, "The graph file to write", Need::kRequired);
+  command.flag("--all-candidates", given->all_candidates, "Write what the shortlist is learned from instead");
   given->declare(command);
   command.examples({"tracevic extract train.jsonl --repos ~/corpus -o train.graphs"});
 }

@@ -7,7 +7,9 @@
 #include <unordered_map>
 #include <vector>
 
+#include "evidence/flaw_history.h"
 #include "evidence/traced_line.h"
+#include "history/tracer.h"
 
 namespace tracevic::evidence {
 
@@ -50,11 +52,31 @@ struct Candidate {
     int line;  // An index into Evidence::lines.
     int step;
   };
+  /// A version of a region that it made.
+  struct Change {
+    const FlawHistory* past;
+    int version;
+
+    const FlawHistory::Entry& entry() const { return past->entries[version]; }
+  };
+  /// What it was the first to bring into the opened files. All but `names` are shares.
+  struct FirstUses {
+    float expression_first = 0;    // Of the operations' runs of tokens.
+    float expression_written = 0;  // It added more of them than it removed.
+    float expression_carried = 0;  // It removed them too, here or in another file.
+    float expression_existed = 0;  // They are older than it.
+    float subject_words = 0;       // Of the words of the fix's subject, as parts of new names.
+    float message_words = 0;
+    float code_words = 0;  // Of the words of the code at the sites.
+    int names = 0;
+  };
 
   git::ObjectId id;
   int64_t time = 0;
   std::vector<Touch> touches;
   std::vector<ChainStep> steps;
+  std::vector<Change> changes;
+  FirstUses first_uses;
 
   std::array<RoleShares, kRoles> roles{};
   std::array<TermShares, kTermUseNames.size()> terms{};
@@ -73,6 +95,7 @@ struct Candidate {
   float cut_likeness = 0;    // How much such code resembles what the fix adds.
   float cut_terms = 0;       // How relevant the terms are that such code held.
   float added_beside = 0;    // It added code right beside a key line.
+  float cut_in_callee = 0;   // It removed code from a function that the flawed code calls.
 
   float recency = 0;  // 1 for the commit just before the fix, 1/2 for the one before that, and 0 if it is not recent.
 
@@ -122,6 +145,9 @@ void add_chain_evidence(const Terms& terms, const std::vector<TracedLine>& lines
 /// as `git log -S` would for each of them.
 void add_pickaxe_evidence(const FixedCode& fix, const Terms& terms, std::vector<Candidate>& candidates);
 
+/// Credits each candidate with the expressions and the words that it was the first to bring into the opened files.
+void add_first_uses(const FixedCode& fix, history::Tracer& tracer, std::vector<Candidate>& candidates);
+
 /// Credits each commit with what it took out at and beside the traced lines, and with how far the fix undoes that.
 void add_removal_evidence(const Terms& terms, const std::vector<TracedLine>& lines, CandidateTable& candidates);
 
@@ -152,6 +178,7 @@ struct Candidate::Details {
   float terms_in_message = 0;  // The weight of the fix's terms that its message names.
   float code_in_subject = 0;   // The share of its subject that the fix's changed lines and definitions' names have.
   float code_in_code = 0;      // The share of the words of the fix's changed lines that its added code has.
+  float first_on_topic = 0;    // The weight of the fix's words that no older candidate's subject has, and its own does.
   float path_affinity = 0;     // Of the nearest file that it changed to the fix's main file, from 0 to 1.
 };
 

@@ -21,6 +21,13 @@ const std::vector<std::pair<std::string_view, std::string_view>> kCandidateCues{
     {"import", "import update sync upgrade"},
     {"revert", "revert reapply"},
 };
+/// The same for its whole message.
+const std::vector<std::pair<std::string_view, std::string_view>> kBodyCues{
+    {"harmless", "functional mechanical coccinelle sed refactor readability rename cosmetic"},
+    {"security", "cve security vulnerability fuzz fuzzer overflow exploit attacker malicious"},
+    {"faster", "faster performance speed optimize optimization"},
+};
+
 /// The mean of `measure` over the candidate's steps that change traced lines, the important lines counting most.
 template <class Measure>
 double step_mean(View view, const Measure& measure) {
@@ -71,17 +78,7 @@ void add_shares(Table& table) {
                 [use, share = share](View v) { return stretched(v.candidate.terms[use].*share); });
     }
   }
-  // Candidate explains each of these.
-  const std::vector<std::pair<const char*, float Candidate::*>> shares{
-      {"steps.wrote_dropped", &Candidate::wrote_dropped},  {"steps.edited_dropped", &Candidate::edited_dropped},
-      {"removals.mirrored", &Candidate::mirrored},         {"removals.put_back", &Candidate::put_back},
-      {"steps.took_restored", &Candidate::took_restored},  {"steps.reverted_lines", &Candidate::reverted_lines},
-      {"steps.hunks_written", &Candidate::hunks_written},  {"terms.wrote_added", &Candidate::wrote_added},
-      {"terms.wrote_removed", &Candidate::wrote_removed},  {"removals.removed_added", &Candidate::removed_added},
-      {"removals.cut_beside", &Candidate::cut_beside},     {"removals.cut_inside", &Candidate::cut_inside},
-      {"removals.cut_likeness", &Candidate::cut_likeness}, {"removals.cut_terms", &Candidate::cut_terms},
-      {"wider.added_beside", &Candidate::added_beside},    {"commit.recency", &Candidate::recency}};
-  for (const auto& [name, share] : shares)
+  for (const auto& [name, share] : kCandidateShares)
     table.add(name, [share = share](View v) { return stretched(v.candidate.*share); });
 }
 
@@ -137,7 +134,7 @@ void add_steps(Table& table) {
   });
 }
 
-/// Few and broad, because the prior for vulnerabilities is fitted over them to few cases.
+/// Few and broad, so that a calibration can be fitted over them to few cases.
 void add_summaries(Table& table) {
   const auto doubt = [](View v) { return 1 - std::pow(v.evidence.most_undone(), 2); };
   table.add("summary.undone", [](View v) { return 3 * std::pow(v.candidate.undone(), 2); });
@@ -222,6 +219,12 @@ void add_commit(Table& table) {
     const TokenSet& topic = v.candidate.details->wording.topic;
     return topic.size() > 0 && std::ranges::equal(topic, v.evidence.fix.wording.topic);
   });
+  table.add("words.first_on_topic", [](View v) { return stretched(v.candidate.details->first_on_topic); });
+  for (const auto& [name, words] : kBodyCues) {
+    table.add(fmt::format("words.tells_{}", name), [cues = TokenSet(change::words_of(words))](View v) {
+      return v.candidate.details->wording.words.meets(cues);
+    });
+  }
   table.add("words.length", [](View v) { return scaled(v.candidate.details->wording.words.size()); });
   for (const auto& [name, words] : kCandidateCues) {
     table.add(fmt::format("words.says_{}", name), [cues = TokenSet(change::words_of(words))](View v) {
@@ -232,6 +235,16 @@ void add_commit(Table& table) {
 
 }  // namespace
 
+const std::vector<std::pair<const char*, float Candidate::*>> kCandidateShares{
+    {"steps.wrote_dropped", &Candidate::wrote_dropped},  {"steps.edited_dropped", &Candidate::edited_dropped},
+    {"removals.mirrored", &Candidate::mirrored},         {"removals.put_back", &Candidate::put_back},
+    {"steps.took_restored", &Candidate::took_restored},  {"steps.reverted_lines", &Candidate::reverted_lines},
+    {"steps.hunks_written", &Candidate::hunks_written},  {"terms.wrote_added", &Candidate::wrote_added},
+    {"terms.wrote_removed", &Candidate::wrote_removed},  {"removals.removed_added", &Candidate::removed_added},
+    {"removals.cut_beside", &Candidate::cut_beside},     {"removals.cut_inside", &Candidate::cut_inside},
+    {"removals.cut_likeness", &Candidate::cut_likeness}, {"removals.cut_terms", &Candidate::cut_terms},
+    {"wider.added_beside", &Candidate::added_beside},    {"commit.recency", &Candidate::recency}};
+
 const FeatureList<CandidateView>& candidate_features() {
   static const Table table = [] {
     Table made;
@@ -239,6 +252,7 @@ const FeatureList<CandidateView>& candidate_features() {
     add_steps(made);
     add_commit(made);
     add_summaries(made);
+    add_flaw_features(made);
     return made;
   }();
   return table;

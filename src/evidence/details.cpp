@@ -141,6 +141,16 @@ void compare_words(const FixedCode& fix, const Terms& terms, const std::vector<T
   }
   for (size_t i = 0; i < all.size(); ++i) {
     Details& details = all[i];
+    for (const Token word : details.wording.subject) {
+      const auto is_older_with_word = [&](const Details& other) {
+        return other.commit->commit_time < details.commit->commit_time && other.wording.subject.contains(word);
+      };
+      const float weight = (subject.contains(word) ? 0.5F
+                            : words.contains(word) ? 0.1F
+                                                   : 0) +
+                           (own_code.contains(word) ? 0.2F : 0);
+      if (weight > 0 && std::ranges::none_of(all, is_older_with_word)) details.first_on_topic += weight;
+    }
     details.subject_overlap = in_messages.share(subject, details.wording.subject);
     details.subject_in_message = in_messages.share(details.wording.subject, words);
     details.message_overlap =

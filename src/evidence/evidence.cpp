@@ -2,13 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
 #include <set>
 
 #include "base/keep_best.h"
 #include "base/parallel.h"
 #include "evidence/candidate.h"
 #include "evidence/frames.h"
+#include "evidence/shortlist.h"
 #include "evidence/traced_line.h"
 
 namespace tracevic::evidence {
@@ -17,32 +17,12 @@ namespace {
 // The most important lines, for which other files are opened.
 constexpr size_t kFarFollowedLines = 24;
 
-/// A rough sum of the evidence, which only decides who is on the shortlist.
-double rough_score(const Candidate& candidate, int64_t fix_time) {
-  constexpr std::array<double, kRoles> kRoleWeights{4, 3, 1, 1.5, 2, 1.5, 2, 4, 1, 0.7, 0.7, 0.5, 1, 1, 1.5, 0};
-  constexpr std::array<double, kTermUseNames.size()> kTermWeights{1, 1, 0.7, 1.2, 0.4, 0.4, 0.7};
-  double sum = 0;
-  for (size_t role = 0; role < kRoles; ++role) {
-    const RoleShares& shares = candidate.roles[role];
-    sum += kRoleWeights[role] * std::sqrt(shares.origin + shares.edited + shares.earlier + 0.3 * shares.carried);
-  }
-  for (size_t use = 0; use < kTermWeights.size(); ++use) {
-    const TermShares& shares = candidate.terms[use];
-    sum += kTermWeights[use] * std::sqrt(shares.raised + shares.first + shares.touched + shares.lowered + shares.best);
-  }
-  sum += 4 * candidate.undone() + 3 * candidate.removed_added + candidate.wrote_added + 3 * candidate.cut_likeness +
-         candidate.cut_beside + 0.3 * candidate.cut_inside + std::min(candidate.cut_terms, 1.0F) +
-         0.5 * candidate.added_beside + 2 * candidate.recency;
-  const bool is_merge = candidate.touches.front().at().is_merge;
-  const double days = static_cast<double>(std::max<int64_t>(0, fix_time - candidate.time)) / 86400;
-  return sum + (is_merge ? -1 : 2 / std::sqrt(1 + days / 20));
-}
-
 }  // namespace
 
 Evidence::Evidence(history::History& history, history::SharedParses& parses, const change::Fix& given,
-                   size_t most_shortlisted)
-    : fix(history.shared().work.timed(history::Stage::kFix, [&] { return read_fixed_code(history, parses, given); })),
+                   const Options& options)
+    : is_vulnerability(options.is_vulnerability),
+      fix(history.shared().work.timed(history::Stage::kFix, [&] { return read_fixed_code(history, parses, given); })),
       terms(fix),
       tracer(history) {
   if (fix.files.empty()) return;
@@ -75,9 +55,17 @@ Evidence::Evidence(history::History& history, history::SharedParses& parses, con
   note_broken_chains();
 
   work.timed(history::Stage::kCandidates, [&] {
+    flaw.resize(fix.regions.size());
+    parallel_for(flaw.size(), [&](size_t i) { flaw[i] = read_flaw_history(history, fix.regions[i], lines); });
     weigh_candidates();
-    shortlisted = std::min(most_shortlisted, candidates.size());
-    add_details(history, fix, terms, std::span(candidates).first(shortlisted));
+    shortlisted = std::min(options.most_shortlisted, candidates.size());
+    if (!options.with_details) return;
+    side_by_side([&] { add_details(history, fix, terms, std::span(candidates).first(shortlisted)); },
+                 [&] {
+                   for (FlawHistory& past : flaw) {
+                     for (const Candidate& candidate : shortlist()) past.read_states(candidate.id);
+                   }
+                 });
   });
 }
 
@@ -90,14 +78,6 @@ double Evidence::key_share(const std::function<bool(const TracedLine&)>& holds) 
     sum += holds(line) ? line.importance() : 0;
   }
   return sum / total;
-}
-
-float Evidence::maturity() const {
-  constexpr float kHalfMature = 8;
-  const auto commits = static_cast<float>(std::ranges::count_if(candidates, [](const Candidate& candidate) {
-    return std::ranges::any_of(candidate.touches, &Candidate::Touch::in_changed_file);
-  }));
-  return commits * commits / (commits * commits + kHalfMature * kHalfMature);
 }
 
 double Evidence::most_undone() const {
@@ -117,7 +97,10 @@ void Evidence::trace_lines(size_t first) {
   const auto trace = [&] {
     for (size_t i = first; i < lines.size(); ++i) {
       TracedLine& line = lines[i];
-      const int neighbour_distance = line.is_key() ? 3 : line.role(Role::kFunction) > 0 ? 1 : -1;
+      const int neighbour_distance = line.is_key()                    ? 3
+                                     : line.role(Role::kFunction) > 0 ? 1
+                                     : line.role(Role::kCallee) > 0   ? 0
+                                                                      : -1;
       line.chain =
           tracer.trace({line.file->history, 0, line.line}, line.text(), {i < kFarFollowedLines, neighbour_distance});
     }
@@ -154,14 +137,20 @@ void Evidence::weigh_candidates() {
   }
   add_chain_evidence(terms, lines, table);
   add_removal_evidence(terms, lines, table);
+  for (const FlawHistory& past : flaw) {
+    for (int version = 0; version + 1 < past.entries.size(); ++version)
+      table[*past.versions.all[version].made_by].changes.push_back({&past, version});
+  }
   candidates = std::move(table.all());
   // A merge that wrote no traced line only passes other commits' work on.
   std::erase_if(candidates, [&](const Candidate& candidate) {
     return fix.change.has_commit(candidate.id) || (candidate.touches.front().at().is_merge && candidate.steps.empty());
   });
   add_pickaxe_evidence(fix, terms, candidates);
-  keep_best(candidates, candidates.size(),
-            [&](const Candidate& candidate) { return rough_score(candidate, fix.time); });
+  add_first_uses(fix, tracer, candidates);
+  keep_best(candidates, candidates.size(), [&](const Candidate& candidate) {
+    return shortlist_score({*this, candidate});
+  });
 }
 
 void Evidence::note_broken_chains() {

@@ -54,14 +54,21 @@ class Evidence {
   /// How many candidates the network compares.
   static constexpr size_t kShortlist = 40;
 
-  Evidence(history::History& history, history::SharedParses& parses, const change::Fix& given,
-           size_t most_shortlisted = kShortlist);
+  struct Options {
+    bool is_vulnerability = true;
+    size_t most_shortlisted = kShortlist;
+    bool with_details = true;  // Only the network needs them.
+  };
 
+  Evidence(history::History& history, history::SharedParses& parses, const change::Fix& given, const Options& options);
+
+  bool is_vulnerability;
   FixedCode fix;
   Terms terms;
   history::Tracer tracer;
   std::vector<RecentCommit> recent;
   std::vector<TracedLine> lines;  // The changed files' come first, most important first.
+  std::vector<FlawHistory> flaw;  // One for each of the fix's regions.
   /// Every commit that touched an opened file or is recent, most promising first.
   std::vector<Candidate> candidates;
   size_t shortlisted = 0;
@@ -72,8 +79,6 @@ class Evidence {
   double key_share(const std::function<bool(const TracedLine&)>& holds) const;
   /// How plainly the fix undoes any of the shortlist. Where it does, who first wrote the code matters little.
   double most_undone() const;
-  /// From 0 for changed files with no history to 1 for a long one, in which later rewrites may hide where a flaw began.
-  float maturity() const;
 
  private:
   void open_files(size_t first);

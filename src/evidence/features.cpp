@@ -23,6 +23,22 @@ std::vector<Token> taken_by(const Step& step) {
                                  : change::tokens_missing(step.before.tokens(), step.after.tokens());
 }
 
+/// How many other lines the step's commit edited in the same way, as far as their names show. A sweeping edit is
+/// seldom meant to change what code does.
+double repeats_of(const Step& step) {
+  if (step.delta == nullptr || step.before.lines == nullptr) return 0;
+  const auto count_in = [](const Side& side, Token token) {
+    return std::ranges::count(side.lines.tokens(0, side.lines.size()), token);
+  };
+  for (const auto& [changed, sign] : {std::pair(taken_by(step), -1), {brought_by(step), 1}}) {
+    const auto name = std::ranges::find_if(changed, flaw::is_name);
+    if (name != changed.end())
+      return std::max<double>(
+          0, sign * (count_in(step.delta->added(), *name) - count_in(step.delta->removed(), *name)) - 1);
+  }
+  return 0;
+}
+
 FeatureList<LineView> make_line_features() {
   using View = const LineView&;
   FeatureList<LineView> table;
@@ -95,6 +111,20 @@ FeatureList<LinkView> make_link_features() {
   table.add("steps.took_gained", [](View v) { return 2 * share_in(gained_tokens(v.line), taken_by(v.step())); });
   table.add("steps.dropped_was_there",
             [](View v) { return share_in(dropped_tokens(v.line), v.step().before.tokens()); });
+  for (const auto& [name, which] :
+       {std::pair("syntax", TokenClass::kSyntax), {"numbers", TokenClass::kNumber}, {"names", TokenClass::kName}}) {
+    for (const auto& [verb, changed] : {std::pair("brought", &brought_by), {"took", &taken_by}}) {
+      table.add(fmt::format("effect.{}_{}", verb, name), [which = which, changed = changed](View v) {
+        return scaled(4 * std::ranges::count(changed(v.step()), which, lang::class_of));
+      });
+    }
+  }
+  table.add("effect.repeated", [](View v) { return scaled(3 * repeats_of(v.step())); });
+  table.add("effect.same_words", [](View v) {  // As in a name that only gains a prefix.
+    if (v.step().before.lines == nullptr) return 0.0F;
+    const auto words = [](const history::LineText& line) { return change::words_of(line.text().substr(0, 200)); };
+    return history::similarity(words(v.step().before), words(v.step().after));
+  });
   // How near the line already was, before this step and after it, to the text that the fix found.
   table.add("steps.likeness_before",
             [](View v) { return history::similarity(v.step().before.tokens(), v.line.text().tokens()); });
@@ -124,6 +154,8 @@ FeatureList<Evidence> make_fix_features() {
     return scaled(sum);
   };
   table.add("summary.any_undone", [](Fixed e) { return 3 * std::pow(e.most_undone(), 2); });
+  table.add("fix.is_vulnerability", [](Fixed e) { return e.is_vulnerability; });
+  add_flaw_features(table);
   table.add("fix.files", [=](Fixed e) { return sum_over_files(e, [](const FixFile&) { return 1; }); });
   table.add("fix.hunks",
             [=](Fixed e) { return sum_over_files(e, [](const FixFile& file) { return file.delta->hunks().size(); }); });

@@ -24,10 +24,13 @@ const FeatureList<LinkView>& link_features();
 
 /// The group of the features that rest on a role or on a use of terms. `of_paper` is that of the lines at the fix.
 inline std::string_view group_of(Role role, std::string_view of_paper) {
-  return role <= Role::kShifted ? of_paper : role >= Role::kTopical ? "words" : "wider";
+  return role <= Role::kShifted     ? of_paper
+         : role >= Role::kOperation ? "flaw"
+         : role >= Role::kTopical   ? "words"
+                                    : "wider";
 }
 inline std::string_view group_of(TermUse use) {
-  return use == TermUse::kNamed ? "words" : "terms";
+  return use == TermUse::kNamed ? "words" : use == TermUse::kSliced ? "flaw" : "terms";
 }
 
 /// The hunk that holds a step's line; an empty one if the line is untouched.
@@ -43,6 +46,13 @@ struct CandidateView {
 };
 
 const FeatureList<CandidateView>& candidate_features();
+
+/// The features that are one of Candidate's shares, which it explains.
+extern const std::vector<std::pair<const char*, float Candidate::*>> kCandidateShares;
+
+void add_flaw_features(FeatureList<CandidateView>& table);
+void add_flaw_features(FeatureList<Evidence>& table);
+void add_first_use_features(FeatureList<CandidateView>& table);
 
 /// What holds for the fix as a whole.
 const FeatureList<Evidence>& fix_features();

@@ -150,6 +150,7 @@ FixedCode read_fixed_code(history::History& history, history::SharedParses& pars
     fix.notes.push_back(fmt::format(
         "{} is in no language that tracevic reads, so it was ranked from line history alone", file->source.path()));
   }
+  fix.regions = read_regions(fix.files);
   if (fix.files.empty()) fix.notes.push_back(why_untraceable(history, fix, edits));
   return fix;
 }

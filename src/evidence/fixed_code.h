@@ -7,6 +7,7 @@
 
 #include "change/fix.h"
 #include "change/message.h"
+#include "evidence/regions.h"
 #include "history/chain.h"
 #include "history/source_file.h"
 
@@ -37,7 +38,8 @@ struct FixedCode {
   int64_t time = 0;                        // Of the newest parent, so that amending or picking the fix changes nothing.
   std::vector<std::string> changed_paths;  // All of them, sorted.
   std::vector<std::unique_ptr<FixFile>> files;  // The changed ones come first.
-  std::vector<std::string> notes;               // What limits the analysis; with no files, why there is none.
+  std::vector<Region> regions;
+  std::vector<std::string> notes;  // What limits the analysis; with no files, why there is none.
 };
 
 /// Opens the files of a fix that say most about its flaw.

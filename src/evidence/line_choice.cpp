@@ -82,6 +82,14 @@ class Chooser {
     }
   }
 
+  void mark_slice(const Region& region) {
+    for (const auto& [lines, role] : {std::pair(&region.operations, Role::kOperation),
+                                      {&region.definitions, Role::kOperand},
+                                      {&region.conditions, Role::kCondition}}) {
+      for (const int line : *lines) mark(line, role, std::sqrt(region.share / static_cast<float>(lines->size())));
+    }
+  }
+
   /// Marks uses of rare terms, callers and definitions.
   void mark_terms() {
     for (int line = 0; line < lines_.size(); ++line) {
@@ -104,8 +112,12 @@ class Chooser {
       const int last = std::min(definition.last_line, definition.first_line + kDefinitionLines);
       const float weight =
           terms_.all()[index].weight() / std::sqrt(static_cast<float>(last + 1 - definition.first_line));
+      const bool is_called =
+          definition.kind == lang::Definition::Kind::kFunction && terms_.all()[index].is(TermUse::kSliced);
       for (int line = definition.first_line; line <= last; ++line) {
-        if (lines_.is_code(line)) mark(line, Role::kDefinition, weight * (1 + terms_.relevance(lines_.tokens(line))));
+        if (!lines_.is_code(line)) continue;
+        mark(line, Role::kDefinition, weight * (1 + terms_.relevance(lines_.tokens(line))));
+        if (is_called) mark(line, Role::kCallee, 1 / std::sqrt(static_cast<float>(last + 1 - definition.first_line)));
       }
     }
   }
@@ -263,6 +275,9 @@ std::vector<TracedLine> choose_lines(const FixedCode& fix, const Terms& terms, s
     hunks += static_cast<int>(file->delta->hunks().size());
     chooser.mark_changes();
     chooser.mark_flow(parses_left, notes);
+    for (const Region& region : fix.regions) {
+      if (region.file == file.get()) chooser.mark_slice(region);
+    }
     chooser.mark_terms();
     chooser.mark_twins();
     chooser.collect(chosen);

@@ -4,6 +4,7 @@
 
 #include "change/patch.h"
 #include "evidence/candidate.h"
+#include "flaw/guards.h"
 #include "history/delta.h"
 
 namespace tracevic::evidence {
@@ -133,10 +134,26 @@ void add_cuts(const Terms& terms, const std::vector<TracedLine>& lines, Candidat
   }
 }
 
+/// The same for the functions that the flawed code calls. A lost branch counts most, since it may have been a check.
+void add_cuts_in_callees(const std::vector<TracedLine>& lines, CandidateTable& candidates) {
+  static const flaw::Words is_check{"if", "assert"};
+  for (const TracedLine& line : lines) {
+    if (line.role(Role::kCallee) == 0) continue;
+    for (const history::Neighbour& near : line.chain.neighbours) {
+      const Delta& delta = near.place.at().delta();
+      const git::Hunk& hunk = delta.hunks()[near.hunk];
+      if (hunk.old_count <= hunk.new_count || hunk.old_count > kLongestEdit) continue;
+      float& cut = candidates[near.place.at()].cut_in_callee;
+      cut = std::max(cut, std::ranges::any_of(change::NetChange(delta, near.hunk).lost, is_check) ? 1 : 0.25F);
+    }
+  }
+}
+
 }  // namespace
 
 void add_removal_evidence(const Terms& terms, const std::vector<TracedLine>& lines, CandidateTable& candidates) {
   add_cuts(terms, lines, candidates);
+  add_cuts_in_callees(lines, candidates);
   add_undoing(lines, candidates);
 }
 

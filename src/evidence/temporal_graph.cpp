@@ -5,6 +5,7 @@
 #include <map>
 #include <set>
 
+#include "base/keep_best.h"
 #include "base/parallel.h"
 #include "base/text.h"
 #include "evidence/features.h"
@@ -19,13 +20,22 @@ constexpr int kMostAlike = 3;
 constexpr size_t kMostStepsInSubgraph = 10;
 // Reading and parsing an old revision is the slowest part of a graph. Steps past this many get one node each.
 constexpr size_t kMostOldRevisions = 3;
+constexpr float kSliceImportance = 4;
 constexpr size_t kMostFunctions = 4;
 constexpr size_t kNodesInRevision = 8;
 constexpr int kHops = 2;
 constexpr size_t kLongestNodeText = 160;
 
+/// What is known of the flaw in the revision that a node is from.
+struct FlawView {
+  const Region* region = nullptr;
+  std::optional<flaw::State> state;
+  bool turns = false;  // That revision's commit made it vulnerable.
+};
+
 struct NodeView {
   const Terms& terms;
+  FlawView flaw;
   std::string_view text;
   const lang::Statement* statement;  // Null for a bare line.
   int hops;
@@ -53,16 +63,47 @@ const FeatureList<NodeView>& node_features() {
       for (const std::string_view name : lang::names_in(v.text)) names.push_back(lang::name_token(name));
       return stretched(v.terms.relevance(names));
     });
+    const auto uses_operand = [](View v, const std::vector<std::string>& paths) {
+      return v.flaw.region != nullptr && std::ranges::any_of(paths, [&](const std::string& path) {
+               return std::ranges::any_of(lang::names_in(path), [&](std::string_view name) {
+                 return std::ranges::count(v.flaw.region->operands, lang::name_token(name)) > 0;
+               });
+             });
+    };
+    made.add("flaw.node_defines_operand",
+             [=](View v) { return v.statement != nullptr && uses_operand(v, v.statement->defines); });
+    made.add("flaw.node_uses_operand", [=](View v) {
+      return uses_operand(v, v.statement != nullptr ? v.statement->uses : std::vector{std::string(v.text)});
+    });
+    for (size_t state = 0; state < flaw::kStateNames.size(); ++state) {
+      made.add(fmt::format("state.node_{}", flaw::kStateNames[state]),
+               [state](View v) { return v.flaw.state == static_cast<flaw::State>(state); });
+    }
+    made.add("state.node_turns", [](View v) { return v.flaw.turns; });
     return made;
   }();
   return table;
 }
 
-/// The key lines first, then the rest, skipping lines that repeat the chains of better ones.
+/// The flaw at a traced line just after a step, or with no step just before the fix.
+FlawView flaw_at(const Evidence& evidence, const TracedLine& line, const Step* step) {
+  for (const FlawHistory& past : evidence.flaw) {
+    if (!past.region->holds(line.file, line.line)) continue;
+    if (step == nullptr) return {past.region, flaw::State::kVulnerable};
+    const int version = past.made_by(step->place.at().commit);
+    if (version < 0) return {past.region};
+    return {past.region, past.entries[version].state, past.turns_vulnerable(version)};
+  }
+  return {};
+}
+
+/// The key lines and the flaw's slice first, then the rest, skipping lines that repeat the chains of better ones.
 std::vector<int> choose_subgraph_lines(const Evidence& evidence) {
   std::vector<int> order(evidence.lines.size());
   for (size_t i = 0; i < order.size(); ++i) order[i] = static_cast<int>(i);
-  std::ranges::stable_sort(order, std::greater(), [&](int i) { return evidence.lines[i].importance(); });
+  std::ranges::stable_sort(order, std::greater(), [&](int i) {
+    return evidence.lines[i].importance() + kSliceImportance * evidence.lines[i].in_slice();
+  });
   std::vector<int> chosen;
   std::map<std::vector<git::ObjectId>, int> alike;
   size_t keys = 0;
@@ -100,12 +141,13 @@ std::vector<std::pair<int, int>> neighbourhood(const lang::CodeGraph& graph, int
   return found;
 }
 
-/// The functions that hold traced lines, now and in the old revisions that matter most.
+/// The functions that hold traced lines, now and in a few old revisions: first those where the state turns.
 class RevisionGraphs {
  public:
   RevisionGraphs(history::History& history, history::SharedParses& parses, const Evidence& evidence,
                  const std::vector<int>& lines) {
     std::vector<history::LinePlace> places;
+    std::set<const Revision*> turning;
     std::set<const lang::Definition*> functions;
     for (const int index : lines) {
       const TracedLine& line = evidence.lines[index];
@@ -117,10 +159,12 @@ class RevisionGraphs {
       for (const Step& step : line.chain.steps) {
         const bool is_new = std::ranges::none_of(
             places, [&](const history::LinePlace& place) { return &place.at() == &step.place.at(); });
-        if (line.is_key() && is_new && !only_carries(step.kind) && places.size() < kMostOldRevisions)
-          places.push_back(step.place);
+        if ((!line.is_key() && line.in_slice() == 0) || !is_new || only_carries(step.kind)) continue;
+        places.push_back(step.place);
+        if (flaw_at(evidence, line, &step).turns) turning.insert(&step.place.at());
       }
     }
+    keep_best(places, kMostOldRevisions, [&](const history::LinePlace& place) { return turning.count(&place.at()); });
     std::vector<history::FunctionGraph> graphs(places.size());
     parallel_for(places.size(), [&](size_t i) {
       const Revision& revision = places[i].at();
@@ -154,8 +198,9 @@ class SubgraphWriter {
   /// Lineage gives the line's exact place in each revision, so the corresponding node is the statement that covers it.
   /// Where none does, or the function was not parsed, the bare line stands in.
   template <class IsChanged>
-  void add_revision(const git::ObjectId& commit, int candidate, const history::FunctionGraph& function, int line,
-                    history::LineText text, history::LineText before, const IsChanged& is_changed) {
+  void add_revision(const git::ObjectId& commit, int candidate, const FlawView& flaw,
+                    const history::FunctionGraph& function, int line, history::LineText text, history::LineText before,
+                    const IsChanged& is_changed) {
     const auto first = static_cast<uint16_t>(subgraph_.nodes.size());
     const auto add_node = [&](const NodeView& view, int at) {
       subgraph_.nodes.push_back(
@@ -164,14 +209,14 @@ class SubgraphWriter {
     };
     const auto cut = [](std::string_view whole) { return trim(whole).substr(0, kLongestNodeText); };
     if (const int start = function.statement_at(line); start < 0) {
-      add_node({terms_, cut(text.text()), nullptr, 0, is_changed(line), false}, line);
+      add_node({terms_, flaw, cut(text.text()), nullptr, 0, is_changed(line), false}, line);
     } else {
       std::map<int, uint16_t> numbers;
       for (const auto& [index, hops] : neighbourhood(*function.graph, start)) {
         const lang::Statement& statement = function.graph->statements[index];
         const int at = hops == 0 ? line : function.first_line + statement.first_line;
         numbers[index] = subgraph_.nodes.size();
-        add_node({terms_, cut(statement.text), &statement, hops, is_changed(at), false}, at);
+        add_node({terms_, flaw, cut(statement.text), &statement, hops, is_changed(at), false}, at);
       }
       for (const auto& [edges, type] :
            {std::pair(&function.graph->control, EdgeType::kControl), {&function.graph->data, EdgeType::kData}}) {
@@ -183,7 +228,7 @@ class SubgraphWriter {
     }
     if (before.lines != nullptr) {
       subgraph_.edges.push_back({static_cast<uint16_t>(subgraph_.nodes.size()), first, EdgeType::kLineMap});
-      add_node({terms_, cut(before.text()), nullptr, 1, true, true}, line);
+      add_node({terms_, {flaw.region}, cut(before.text()), nullptr, 1, true, true}, line);
     }
     if (position_++ > 0) {
       subgraph_.edges.push_back({first, newer_, EdgeType::kTemporalForward});
@@ -226,19 +271,21 @@ TemporalGraph build_temporal_graph(history::History& history, history::SharedPar
     SubgraphWriter writer(evidence.terms,
                           sample.lines.emplace_back(Subgraph{from_paper, line_features()({evidence, line})}),
                           graph.places.emplace_back());
-    writer.add_revision({}, kNoCandidate, functions.before_fix(line), line.line, line.text(), {}, [&](int at) {
-      return line.file->delta && std::ranges::any_of(line.file->delta->hunks(), [&](const git::Hunk& hunk) {
-               return at >= hunk.old_start && at < hunk.old_end();
-             });
-    });
+    writer.add_revision({}, kNoCandidate, flaw_at(evidence, line, nullptr), functions.before_fix(line), line.line,
+                        line.text(), {}, [&](int at) {
+                          return line.file->delta &&
+                                 std::ranges::any_of(line.file->delta->hunks(), [&](const git::Hunk& hunk) {
+                                   return at >= hunk.old_start && at < hunk.old_end();
+                                 });
+                        });
     size_t added = 0;
     for (int i = 0; i < line.chain.steps.size() && added < kMostStepsInSubgraph; ++i) {
       const Step& step = line.chain.steps[i];
       const auto number = numbers.find(step.place.at().commit);
       if (number == numbers.end()) continue;
       ++added;
-      writer.add_revision(number->first, number->second, functions.after(step), step.place.line, step.after,
-                          only_carries(step.kind) ? history::LineText() : step.before,
+      writer.add_revision(number->first, number->second, flaw_at(evidence, line, &step), functions.after(step),
+                          step.place.line, step.after, only_carries(step.kind) ? history::LineText() : step.before,
                           [&](int at) { return step.delta != nullptr && step.delta->place_of(at).added; });
       sample.candidates[number->second].links.push_back(
           {static_cast<int>(sample.lines.size()) - 1, link_features()({evidence, line, i})});

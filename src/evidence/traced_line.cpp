@@ -11,7 +11,8 @@ constexpr int kMostLinesOfPlainWord = 30;
 // Code beyond so many lines of comment is near nothing.
 constexpr int kFurthestCode = 1000;
 
-constexpr std::array<float, kRoles> kRoleImportance{8, 5, 1.5F, 3, 1.5F, 2.5F, 2, 0.3F, 1.5F, 1, 1, 1.5F, 2, 2, 1, 2};
+constexpr std::array<float, kRoles> kRoleImportance{8, 5,    1.5F, 3, 1.5F, 2.5F, 2, 0.3F, 1.5F, 1,
+                                                    1, 1.5F, 2,    2, 1,    2,    1, 2,    1,    1};
 
 constexpr size_t kLongestLine = 200;
 
@@ -141,6 +142,15 @@ Terms::Terms(const FixedCode& fix) {
            {nearest_code(file->lines, hunk.old_start - 1, -1), nearest_code(file->lines, hunk.old_end(), 1)}) {
         if (line < 0) continue;
         for (const Token token : file->lines.tokens(line)) add(token, TermUse::kAround);
+      }
+    }
+  }
+  for (const Region& region : fix.regions) {
+    for (const std::vector<int>* lines : {&region.operations, &region.definitions}) {
+      for (const int line : *lines) {
+        for (const Token token : region.file->lines.tokens(line)) {
+          if (flaw::is_name(token)) add(token, TermUse::kSliced);
+        }
       }
     }
   }

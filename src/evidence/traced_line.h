@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bitset>
 #include <string>
@@ -19,9 +20,10 @@ enum class TermUse {
   kAround,    // It stands right beside a change.
   kFunction,  // It is the name of a changed definition.
   kImported,  // The fix adds it to a definition that did not use it.
+  kSliced,    // An operation or an operand's definition has it.
 };
-constexpr std::array<std::string_view, 7> kTermUseNames{"removed", "added",    "kept",    "named",
-                                                        "around",  "function", "imported"};
+constexpr std::array<std::string_view, 8> kTermUseNames{"removed", "added",    "kept",     "named",
+                                                        "around",  "function", "imported", "sliced"};
 
 /// An identifier, a number or a word of a string that the fix is about.
 struct Term {
@@ -85,10 +87,15 @@ enum class Role {
   kConsumer,    // It is the first such line below.
   kTopical,     // It has words of the message that few other traced lines have.
   kDecisive,    // The same for a line at a change.
+  kOperation,   // A repair changes or protects it.
+  kOperand,     // It gives an operation's operand its value.
+  kCondition,   // It decides whether an operation runs.
+  kCallee,      // It is in a function that an operation or an operand's definition calls.
 };
-constexpr std::array<std::string_view, 16> kRoleNames{
-    "deleted", "anchor",     "signature", "shifted", "near",     "flow",     "kindred", "function",
-    "use",     "definition", "caller",    "twin",    "producer", "consumer", "topical", "decisive"};
+constexpr std::array<std::string_view, 20> kRoleNames{"deleted",  "anchor",    "signature", "shifted",   "near",
+                                                      "flow",     "kindred",   "function",  "use",       "definition",
+                                                      "caller",   "twin",      "producer",  "consumer",  "topical",
+                                                      "decisive", "operation", "operand",   "condition", "callee"};
 constexpr size_t kRoles = kRoleNames.size();
 
 /// A line of the code just before the fix, and its chain.
@@ -108,6 +115,8 @@ struct TracedLine {
   Role main_role() const;
   /// A rough measure, used only to choose among lines.
   float importance() const;
+  /// How strongly it is part of the flaw's slice, from 0 to 1.
+  float in_slice() const { return *std::max_element(&roles[static_cast<size_t>(Role::kOperation)], roles.end()); }
   /// Whether it is a key line: one that the fix deletes or moves, or an anchor.
   bool is_key() const { return hunk >= 0; }
   history::LineText text() const { return {&file->lines, line}; }

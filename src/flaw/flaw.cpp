@@ -15,6 +15,7 @@
 namespace tracevic::flaw {
 namespace {
 
+constexpr size_t kMostSites = 64;         // In one file. Each costs a search of every revision.
 constexpr size_t kMostTracedSites = 16;   // In one file. The others are known only in their form at the fix.
 constexpr size_t kMostOldRevisions = 10;  // That are read for one site.
 constexpr size_t kMostForms = 6;
@@ -63,13 +64,13 @@ void cut_file(history::History& history, ChangedFile& file) {
   }
   file.before = std::make_shared<const Text>(file.source, file.edit.path);
   file.after = std::make_shared<const Text>(after, file.edit.path);
-  file.cuts = cut_sites(*file.before, *file.after, history.delta(key)->hunks());
+  file.cuts = cut_sites(*file.before, *file.after, history.delta(key)->hunks(), kMostSites);
   // A change to nothing but comments or layout is known only by its commit.
   if (file.cuts.empty()) file.cuts.push_back({.is_incidental = true});
 }
 
 /// Follows data flow back from the operation.
-void find_definitions(const history::SourceFile& source, const Text& text, Site& site) {
+void find_definitions(const history::SourceFile& source, const lang::Lines& text, Site& site) {
   const history::FunctionGraph function = source.function_at(site.operation.number - 1);
   const int start = function.statement_at(site.operation.number - 1);
   if (start < 0) return;
@@ -195,7 +196,7 @@ void complete_sites(history::History& history, history::SharedParses& parses, Ch
     CutSite& cut = file.cuts[i];
     older.learn(cut, i < kMostTracedSites);
     if (cut.forms) cut.forms->neighbours = neighbours;
-    if (!cut.site.operands.empty() && i < kMostTracedSites) find_definitions(source, *file.before, cut.site);
+    if (!cut.site.operands.empty() && i < kMostTracedSites) find_definitions(source, file.before->lines(), cut.site);
     if (cut.forms) cut.site.forms = std::make_shared<const Forms>(std::move(*cut.forms));
   }
 }
@@ -246,6 +247,28 @@ Flaw read_flaw(history::History& history, history::SharedParses& parses, const c
     for (CutSite& cut : file.cuts) flaw.sites.push_back(std::move(cut.site));
   }
   return flaw;
+}
+
+std::vector<Site> sites_in_excerpt(const history::SourceFile& source, const lang::Lines& lines, int first_line,
+                                   std::string before, std::string after, size_t most) {
+  std::vector<git::Hunk> hunks;
+  std::ranges::copy(git::diff_lines(before, after), std::back_inserter(hunks));
+  const Text old_text(std::make_shared<const std::string>(std::move(before)), source.path());
+  const Text new_text(std::make_shared<const std::string>(std::move(after)), source.path());
+  std::vector<Site> sites;
+  for (CutSite& cut : cut_sites(old_text, new_text, hunks, 2 * most)) {
+    if (cut.is_incidental || cut.site.operation.number == 0 || sites.size() == most) continue;
+    Site& site = sites.emplace_back(std::move(cut.site));
+    site.path = source.path();
+    site.operation.number += first_line;
+    for (SourceLine& line : site.removed) line.number += first_line;
+    for (SourceLine& line : site.added) line.number += first_line;
+    if (!site.operands.empty()) find_definitions(source, lines, site);
+    if (!cut.forms) continue;
+    cut.forms->neighbours = std::make_shared<const std::set<std::string>>();
+    site.forms = std::make_shared<const Forms>(std::move(*cut.forms));
+  }
+  return sites;
 }
 
 }  // namespace tracevic::flaw

@@ -79,6 +79,15 @@ struct Flaw {
 /// They count only if the fix has nothing else.
 Flaw read_flaw(history::History& history, history::SharedParses& parses, const change::Fix& fix);
 
+/// The first `most` sites of a change to some lines of `source`, read from those lines alone: `before` is their text,
+/// which starts at `first_line` of `lines`, and `after` is what the fix makes of it. It is much quicker than
+/// `read_flaw`, but knows no older forms. Changes that only come with a repair are left out.
+std::vector<Site> sites_in_excerpt(const history::SourceFile& source, const lang::Lines& lines, int first_line,
+                                   std::string before, std::string after, size_t most);
+
+/// Whether a function of this name probably frees or closes something.
+bool names_release(std::string_view name);
+
 /// One copy of a site in a text.
 struct Finding {
   State state = State::kAbsent;

@@ -16,7 +16,6 @@ constexpr int kLongestGap = 12;                   // Changes with at most this m
 constexpr int kLongestRepair = 600;               // Of a longer one, only the start is looked for.
 constexpr size_t kLargestComparison = 4'000'000;  // A larger hunk is taken as replaced whole.
 constexpr size_t kMostRepairLines = 40;
-constexpr size_t kMostSites = 64;  // In one file. Each costs a search of every revision.
 
 /// A token of either revision, with the position that it has or would have in each.
 struct Merged : Piece {
@@ -334,9 +333,7 @@ class Cutter {
     const Range whole = adds ? after_.range_of_lines(added_lines_.front(), added_lines_.front() + 1)
                              : before_.range_of_lines(removed_lines_.front(), removed_lines_.front() + 1);
     const bool is_statement = (added_.empty() || removed_.empty()) && changed.size() + 1 >= whole.size();
-    for (const char* word : {"free", "release", "close", "destroy", "delete", "unref", "unlock", "dispose", "_put("}) {
-      if (is_statement && line.find(word) != std::string::npos) return RepairKind::kRelease;
-    }
+    if (is_statement && std::ranges::any_of(lang::names_in(line), names_release)) return RepairKind::kRelease;
     if (is_statement && line.find('=') < line.find('(')) return RepairKind::kState;
     for (int i = repair_.begin; i < repair_.end && i + 1 < merged_.size(); ++i) {
       if (merged_[i].is_change() && is_name(merged_[i].token) && is_call(merged_[i + 1].token))
@@ -358,7 +355,15 @@ class Cutter {
 
 }  // namespace
 
-std::vector<CutSite> cut_sites(const Text& before, const Text& after, std::span<const git::Hunk> hunks) {
+bool names_release(std::string_view name) {
+  const std::string lower = to_lower(name);
+  const auto has = [&](const char* word) { return lower.find(word) != std::string::npos; };
+  return lower.ends_with("_put") ||
+         std::ranges::any_of(std::array{"free", "release", "close", "destroy", "delete", "unref", "unlock", "dispose"},
+                             has);
+}
+
+std::vector<CutSite> cut_sites(const Text& before, const Text& after, std::span<const git::Hunk> hunks, size_t most) {
   const std::vector<Merged> merged = merge(before, after, hunks);
   const auto scope_of = [&](const Merged& one) {
     return (one.mark == Mark::kAdded ? after.scope_at(one.new_at) : before.scope_at(one.old_at)).name;
@@ -377,9 +382,9 @@ std::vector<CutSite> cut_sites(const Text& before, const Text& after, std::span<
     scope = std::move(name);
   }
   std::vector<CutSite> sites;
-  for (const Range repair : std::span(repairs).first(std::min(repairs.size(), kMostSites)))
+  for (const Range repair : std::span(repairs).first(std::min(repairs.size(), most)))
     sites.push_back(Cutter(before, after, merged, repair).cut());
-  if (repairs.size() > kMostSites) sites.emplace_back();  // It stands for the rest, and no code can show it fixed.
+  if (repairs.size() > most) sites.emplace_back();  // It stands for the rest, and no code can show it fixed.
   return sites;
 }
 

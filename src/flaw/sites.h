@@ -14,6 +14,7 @@ struct CutSite {
   bool is_incidental = false;  // It only comes with a repair, as an import or a new version number does.
 };
 
-std::vector<CutSite> cut_sites(const Text& before, const Text& after, std::span<const git::Hunk> hunks);
+/// After `most` sites, one with no code stands for the rest.
+std::vector<CutSite> cut_sites(const Text& before, const Text& after, std::span<const git::Hunk> hunks, size_t most);
 
 }  // namespace tracevic::flaw

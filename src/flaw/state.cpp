@@ -469,9 +469,9 @@ bool resembles_repair(const Site& site, std::span<const lang::Token> tokens) {
          change::shared_weight(site.forms->added, tokens) >= kThere * lang::total_weight(site.forms->added);
 }
 
-SourceLine source_line(const Text& text, int line) {
+SourceLine source_line(const lang::Lines& lines, int line) {
   constexpr size_t kLongestText = 400;
-  return {line + 1, line < text.line_count() ? std::string(trim(text.line_text(line)).substr(0, kLongestText)) : ""};
+  return {line + 1, line < lines.size() ? std::string(trim(lines.text(line)).substr(0, kLongestText)) : ""};
 }
 
 }  // namespace tracevic::flaw

@@ -34,7 +34,10 @@ std::vector<Form> twins_in(const Form& form, const Text& text, int own = -1);
 Form form_at(const Match& match, const Text& text);
 
 /// `line` counts from 0.
-SourceLine source_line(const Text& text, int line);
+SourceLine source_line(const lang::Lines& lines, int line);
+inline SourceLine source_line(const Text& text, int line) {
+  return source_line(text.lines(), line);
+}
 
 /// How many tokens of unchanged code a form has on each side of the repair.
 constexpr int kContext = 50;

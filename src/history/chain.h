@@ -57,6 +57,7 @@ struct Step {
   float confidence = 1;  // That the chain, on reaching this step, still follows the same line.
   const Delta* delta = nullptr;  // With the hunk below: the change that holds the line. Null if the line is untouched.
   int hunk = 0;
+  LinePlace source;  // Where `before` stood, if the line was touched and had a past.
 };
 
 /// A commit that left a traced line alone and changed lines next to it.

@@ -96,7 +96,7 @@ Chain Tracer::trace(LinePlace start, LineText text, const TraceOptions& options)
     const Source source = explain(step, options);
     if (step.kind == StepKind::kRewritten) confidence *= std::clamp(step.similarity, 0.3F, 0.6F);
     chain.end = source.end;
-    place = source.place;
+    place = step.source = source.place;
     text = step.before;
   }
   return chain;

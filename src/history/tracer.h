@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <span>
 #include <vector>
 
 #include "history/chain.h"
@@ -39,6 +40,11 @@ class Tracer {
   };
   /// The likeliest donors for what `place`'s commit added to its file.
   const std::vector<Donor>& donors_of(const LinePlace& place);
+  /// The same if they have been read, and else none.
+  std::span<const Donor> known_donors(const Revision& revision) const {
+    const auto found = donors_.find(&revision);
+    return found == donors_.end() ? std::span<const Donor>() : found->second;
+  }
 
  private:
   /// Where a chain goes on after a step; `file` is null where it ends.

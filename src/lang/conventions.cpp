@@ -14,7 +14,7 @@ namespace {
 // These hold in any language. Paths are in lower case when they are compared with them.
 constexpr Conventions kCommon{
     .test_folders = "test tests testsuite selftests",
-    .test_names = "*_test *_test.* *_unittest *_unittest.*",
+    .test_names = "*_test *_test.* test-*.c *_unittest *_unittest.*",
     .generated_names =
         "*.lock *.lockfile package-lock.json npm-shrinkwrap.json pnpm-lock.yaml go.sum go.work.sum "
         "*.min.css *.js.map *.css.map",

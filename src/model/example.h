@@ -35,6 +35,7 @@ struct Example {
   evidence::Sample sample;
   std::vector<int> inducing;  // Indices into sample.candidates. Empty: none of them.
   float age_days = 0;         // Of the oldest inducing commit at the fix. It weights the example and is no input.
+  bool is_vulnerability = false;
 };
 
 /// Throws Error unless every index in `sample` is in range and every feature list is as long as its names.

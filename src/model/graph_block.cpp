@@ -141,6 +141,7 @@ void transfer(auto& codec, auto& example) {
   codec.text(kLabels, example.id);
   codec.text(kLabels, example.project);
   codec.real(kLabels, example.age_days);
+  codec.number(kLabels, example.is_vulnerability);
   codec.count(example.inducing);
   for (auto& index : example.inducing) codec.number(kCounts, index);
 

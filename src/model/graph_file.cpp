@@ -10,7 +10,7 @@ namespace tracevic::model {
 namespace {
 
 constexpr std::string_view kMagic = "TVGRAPHS";
-constexpr uint32_t kVersion = 1;
+constexpr uint32_t kVersion = 2;
 constexpr size_t kBlockExamples = 512;
 constexpr const char* kHint = "write it again with `tracevic extract`";
 

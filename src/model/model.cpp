@@ -69,7 +69,7 @@ Model Model::load(const std::filesystem::path& path, const evidence::FeatureName
   return State::open(ModelFile::load(path), expected, path.string());
 }
 
-Scores Model::score(const evidence::Sample& sample, Kind kind, float share) const {
+Scores Model::score(const evidence::Sample& sample, Kind kind) const {
   const State& model = *state_;
   const NetworkConfig& config = model.file.config;
   const Input input = model.reader.read(sample);
@@ -77,14 +77,9 @@ Scores Model::score(const evidence::Sample& sample, Kind kind, float share) cons
   const auto encode = [&](const Texts& texts) { return model.encode(texts); };
   const RankedLines ranked = std::move(predict_lines(model.ops, config, model.scaling, inputs, encode).front());
   const auto logits = predict_commits(model.ops, config, model.scaling, inputs, std::array{&ranked});
-  const auto calibrated = [&](Kind which) {
-    const Calibration& calibration = model.file.calibrations.at(static_cast<size_t>(which));
-    return calibration.probabilities(logits.front(),
-                                     calibration.feature_values(model.file.names, input, ranked.candidates));
-  };
-  std::vector<float> probabilities = calibrated(kind);
-  std::ranges::transform(calibrated(Kind::kBug), probabilities, probabilities.begin(),
-                         [&](float bug, float own) { return std::lerp(bug, own, share); });
+  const Calibration& calibration = model.file.calibrations.at(static_cast<size_t>(kind));
+  const std::vector<float> probabilities =
+      calibration.probabilities(logits.front(), calibration.feature_values(model.file.names, input, ranked.candidates));
 
   Scores scores{std::vector<float>(sample.lines.size()), std::vector<float>(sample.candidates.size()),
                 probabilities.back()};

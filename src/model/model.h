@@ -35,8 +35,7 @@ class Model {
   static Model parse(std::string_view safetensors_bytes, const evidence::FeatureNames& expected);
   static Model load(const std::filesystem::path& path, const evidence::FeatureNames& expected);
 
-  /// The probabilities are `share` parts of those that the kind's calibration gives, and the rest those for a bug.
-  Scores score(const evidence::Sample& sample, Kind kind, float share = 1) const;
+  Scores score(const evidence::Sample& sample, Kind kind) const;
 
   /// The file's checksum, as 16 hexadecimal digits.
   std::string identity() const;

@@ -28,6 +28,10 @@ constexpr std::array<std::string_view, evidence::kRoles> kRolePhrases{
     "the first use, below the fix, of a name that it uses",
     "a line about what the fix's message describes",
     "a line at the fix that its message describes",
+    "the operation that the fix protects",
+    "a line that gives that operation an operand",
+    "a condition around that operation",
+    "a line of a function that the flawed code calls",
 };
 
 std::string excerpt(history::LineText line) {

@@ -1,6 +1,8 @@
 #include "train/calibrate.h"
 
-#include <Eigen/Cholesky>
+#include <limits>
+
+#include "train/linear_choice.h"
 
 namespace tracevic::train {
 namespace {
@@ -8,20 +10,14 @@ namespace {
 // The parameters are the inverse temperature, the bias of "none", then the shifts: a logit is linear in them.
 constexpr int kFirstShift = 2;
 constexpr float kOldDays = 730;
-constexpr int kMostSteps = 100;
 constexpr double kLeastSharpness = 0.01;
-
-/// One case: a row of terms for each choice, and a 1 for each right one.
-struct Choices {
-  Eigen::MatrixXd terms;
-  Eigen::ArrayXd right;
-};
 
 Choices choices_of(const Prediction& prediction, const model::Calibration& calibration,
                    const evidence::FeatureNames& names) {
   const model::Matrix values = calibration.feature_values(names, prediction.item->input, prediction.candidates);
   const std::vector<bool> right = prediction.item->right_choices(prediction.candidates);
-  Choices choices{Eigen::MatrixXd(values.rows(), kFirstShift + values.columns()), Eigen::ArrayXd(values.rows())};
+  Choices choices{decltype(Choices::terms)(values.rows(), kFirstShift + values.columns()),
+                  Eigen::ArrayXd(values.rows())};
   for (int row = 0; row < values.rows(); ++row) {
     choices.terms(row, 0) = prediction.logits[row];
     choices.terms(row, 1) = row + 1 == values.rows() ? 1 : 0;
@@ -30,33 +26,6 @@ Choices choices_of(const Prediction& prediction, const model::Calibration& calib
   }
   return choices;
 }
-
-/// The penalised loss at one point, with what a step of Fisher scoring needs.
-struct Point {
-  Point(const std::vector<Choices>& cases, Eigen::VectorXd at, double l2) : parameters(std::move(at)) {
-    const Eigen::VectorXd distance = parameters - Eigen::VectorXd::Unit(parameters.size(), 0);
-    loss = l2 / 2 * distance.squaredNorm();
-    gradient = l2 * distance;
-    curvature = l2 * Eigen::MatrixXd::Identity(parameters.size(), parameters.size());
-    for (const Choices& choices : cases) {
-      const Eigen::ArrayXd logits = choices.terms.lazyProduct(parameters);
-      Eigen::ArrayXd probabilities = (logits - logits.maxCoeff()).exp().max(std::numeric_limits<double>::min());
-      probabilities /= probabilities.sum();
-      const double mass = (probabilities * choices.right).sum();
-      loss -= std::log(mass);
-      const Eigen::VectorXd mean = choices.terms.transpose().lazyProduct(probabilities.matrix());
-      for (int row = 0; row < logits.size(); ++row) {
-        const Eigen::VectorXd centred = choices.terms.row(row).transpose() - mean;
-        gradient -= probabilities[row] * choices.right[row] / mass * centred;
-        curvature += probabilities[row] * centred.lazyProduct(centred.transpose());
-      }
-    }
-  }
-
-  Eigen::VectorXd parameters, gradient;
-  Eigen::MatrixXd curvature;
-  double loss;
-};
 
 }  // namespace
 
@@ -68,19 +37,13 @@ model::Calibration fit_calibration(const std::vector<Prediction>& predictions, c
   cases.reserve(predictions.size());
   for (const Prediction& prediction : predictions) cases.push_back(choices_of(prediction, calibration, names));
 
-  Point best(cases, Eigen::VectorXd::Unit(kFirstShift + std::ssize(features), 0), l2);
-  double stride = 1;
-  for (int step = 0; step < kMostSteps; ++step) {
-    Eigen::VectorXd next = best.parameters - stride * best.curvature.ldlt().solve(best.gradient);
-    next[0] = std::max(next[0], kLeastSharpness);
-    if ((next - best.parameters).norm() < 1e-5) break;
-    Point tried(cases, next, l2);
-    stride = tried.loss < best.loss ? 1 : stride / 2;
-    if (tried.loss < best.loss) best = std::move(tried);
-  }
-  calibration.temperature = 1 / best.parameters[0];
-  calibration.none_bias = best.parameters[1];
-  std::copy(best.parameters.begin() + kFirstShift, best.parameters.end(), calibration.shifts.begin());
+  const Eigen::VectorXd start = Eigen::VectorXd::Unit(kFirstShift + std::ssize(features), 0);
+  Eigen::VectorXd least = Eigen::VectorXd::Constant(start.size(), std::numeric_limits<double>::lowest());
+  least[0] = kLeastSharpness;
+  const Eigen::VectorXd weights = fit_weights(cases, start, least, l2);
+  calibration.temperature = 1 / weights[0];
+  calibration.none_bias = weights[1];
+  std::copy(weights.begin() + kFirstShift, weights.end(), calibration.shifts.begin());
   return calibration;
 }
 

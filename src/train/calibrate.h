@@ -9,12 +9,14 @@
 
 namespace tracevic::train {
 
+constexpr float kPullToNoCalibration = 2;
+
 struct CalibrateOptions {
   std::filesystem::path model, output;
   std::vector<std::filesystem::path> graphs;
   model::Kind kind = model::Kind::kVulnerability;
   std::vector<std::string> features;  // Empty: those that the model was configured with.
-  float l2 = 2;
+  float l2 = kPullToNoCalibration;
   int folds = 5;
   Device device;
   std::vector<std::filesystem::path> old_graphs;  // Of these, only flaws that lived two years or more count.

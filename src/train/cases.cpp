@@ -18,6 +18,7 @@ void shuffle(model::Index& order, model::Random& random) {
 Case::Case(const model::Example& example, const model::InputReader& reader)
     : id(example.id),
       project(example.project),
+      kind(example.is_vulnerability ? model::Kind::kVulnerability : model::Kind::kBug),
       age_days(example.age_days),
       input(reader.read(example.sample)),
       inducing_commits(std::max(static_cast<int>(example.inducing.size()), 1)) {

@@ -7,6 +7,7 @@
 
 #include "model/graph_file.h"
 #include "model/input.h"
+#include "model/model.h"
 #include "model/model_file.h"
 #include "model/random.h"
 #include "train/settings.h"
@@ -24,6 +25,7 @@ struct Case {
   std::vector<bool> right_choices(const model::Index& candidates) const;
 
   std::string id, project;
+  model::Kind kind;
   float age_days;
   model::Input input;
   std::vector<bool> inducing;  // For each of input.candidates.

@@ -3,12 +3,15 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <map>
+
 #include "base/error.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "model/eigen_ops.h"
 #include "model/model_file.h"
 #include "model/roberta.h"
+#include "train/calibrate.h"
 
 namespace tracevic::train {
 namespace {
@@ -53,6 +56,24 @@ void exclude_projects(const std::vector<std::string>& projects, TrainingData& da
   }
 }
 
+/// Gives each project of these sets a fold, so that the folds are about equally large.
+std::map<std::string, int> deal_projects(const std::vector<NamedCases>& sets, int folds) {
+  std::map<std::string, int> counts;
+  for (const NamedCases& set : sets) {
+    for (const Case* item : set.cases) ++counts[item->project];
+  }
+  std::vector<std::pair<std::string, int>> projects(counts.begin(), counts.end());
+  std::ranges::stable_sort(projects, std::greater(), &std::pair<std::string, int>::second);
+  std::vector<int> sizes(folds);
+  std::map<std::string, int> dealt;
+  for (const auto& [project, count] : projects) {
+    const auto smallest = std::ranges::min_element(sizes);
+    *smallest += count;
+    dealt[project] = static_cast<int>(smallest - sizes.begin());
+  }
+  return dealt;
+}
+
 class Fit {
  public:
   explicit Fit(const FitOptions& options)
@@ -63,6 +84,10 @@ class Fit {
         store_(start_) {
     settings_.network = start_.config;
     data_.training = store_.load(options.graphs);
+    for (const auto& path : options.by_project) {
+      const Cases& cases = by_project_.emplace_back(NamedCases{path.string(), store_.load({path})}).cases;
+      data_.training.insert(data_.training.end(), cases.begin(), cases.end());
+    }
     fingerprint_ = hash_mix(store_.checksum(), hash_text(model::fields_to_json(settings_.fields()) + start_.checksum));
     for (const auto& path : options.validation) data_.validation.push_back({path.string(), store_.load({path})});
     exclude_projects(settings_.sampling.exclude_projects, data_);
@@ -71,34 +96,63 @@ class Fit {
   std::vector<std::pair<std::string, Tally>> run() {
     options_.log(fmt::format("training on {} examples ({})", data_.training.size(),
                              options_.device.cuda ? "CUDA" : fmt::format("CPU threads: {}", options_.device.threads)));
-    std::vector<std::pair<std::string, Tally>> tallies;
-    if (options_.folds > 0) tallies.emplace_back("cross-validation", cross_validate());
+    if (options_.folds > 0) cross_validate();
+    std::array<model::Calibration, 2> calibrations;
+    calibrations.fill({.temperature = settings_.loss.temperature});
     if (!options_.output.empty()) {
       AtomicFile output(options_.output);
       model::ModelFile model = train_on(data_, "");
+      for (const NamedCases& set : data_.validation) predict(model, set);
+      if (options_.calibrates) calibrations = model.calibrations = calibrate_kinds();
       model.training = model::fields_to_json(settings_.fields());
       output.write(model.serialize());
       output.commit();
-      for (const NamedCases& set : data_.validation)
-        evaluate(model, set.cases, tallies.emplace_back(set.name, Tally()).second);
+    }
+    std::vector<std::pair<std::string, Tally>> tallies;
+    for (const auto& [name, predictions] : predictions_) {
+      Tally& tally = tallies.emplace_back(name, Tally()).second;
+      for (const Prediction& one : predictions)
+        add_prediction(tally, one, calibrations.at(static_cast<size_t>(one.item->kind)), start_.names);
     }
     for (const std::filesystem::path& checkpoint : checkpoints_) std::filesystem::remove(checkpoint);
     return tallies;
   }
 
  private:
-  Tally cross_validate() {
-    Tally tally;
+  void cross_validate() {
+    const std::map<std::string, int> projects = deal_projects(by_project_, options_.folds);
+    const auto is_in_fold = [&](const Case* item, int fold) {
+      if (by_project_.empty()) return fold_of(*item, options_.folds) == fold;
+      return projects.contains(item->project) && projects.at(item->project) == fold;
+    };
     for (int fold = 0; fold < options_.folds; ++fold) {
       options_.log(fmt::format("fold {}/{}", fold + 1, options_.folds));
-      TrainingData part{{}, data_.validation};
-      Cases& held_out = part.validation.emplace_back(NamedCases{"fold"}).cases;
-      for (const Case* item : data_.training) {
-        (fold_of(*item, options_.folds) == fold ? held_out : part.training).push_back(item);
-      }
-      evaluate(train_on(part, fmt::format(".fold{}of{}", fold + 1, options_.folds)), held_out, tally);
+      TrainingData part{data_.training, data_.validation};
+      std::erase_if(part.training, [&](const Case* item) { return is_in_fold(item, fold); });
+      std::vector<NamedCases> held_out =
+          by_project_.empty() ? std::vector<NamedCases>{{"cross-validation", data_.training}} : by_project_;
+      for (NamedCases& set : held_out)
+        std::erase_if(set.cases, [&](const Case* item) { return !is_in_fold(item, fold); });
+      part.validation.insert(part.validation.end(), held_out.begin(), held_out.end());
+      const model::ModelFile model = train_on(part, fmt::format(".fold{}of{}", fold + 1, options_.folds));
+      for (const NamedCases& set : held_out) predict(model, set);
     }
-    return tally;
+  }
+
+  /// Each kind on all its examples that were predicted by a model that had not seen them.
+  std::array<model::Calibration, 2> calibrate_kinds() const {
+    std::array<model::Calibration, 2> calibrations = start_.calibrations;
+    for (size_t kind = 0; kind < calibrations.size(); ++kind) {
+      std::vector<Prediction> own;
+      for (const auto& [name, predictions] : predictions_) {
+        std::ranges::copy_if(predictions, std::back_inserter(own),
+                             [&](const Prediction& one) { return one.item->kind == static_cast<model::Kind>(kind); });
+      }
+      if (own.empty()) continue;
+      calibrations[kind] = fit_calibration(own, calibrations[kind].features, start_.names, kPullToNoCalibration);
+      options_.log(model::fields_to_json(calibrations[kind].fields()));
+    }
+    return calibrations;
   }
 
   model::ModelFile train_on(const TrainingData& data, const std::string& suffix) {
@@ -111,10 +165,10 @@ class Fit {
     return train(std::move(start), settings_, data, trainer);
   }
 
-  void evaluate(const model::ModelFile& file, const Cases& cases, Tally& tally) const {
-    const model::Calibration as_trained{.temperature = settings_.loss.temperature};
-    TorchModel model(file, 0, options_.device);
-    for (const Prediction& prediction : model.predict(cases)) add_prediction(tally, prediction, as_trained);
+  void predict(const model::ModelFile& file, const NamedCases& set) {
+    auto known = std::ranges::find(predictions_, set.name, [](const auto& item) { return item.first; });
+    if (known == predictions_.end()) known = predictions_.emplace(known, set.name, std::vector<Prediction>());
+    std::ranges::move(TorchModel(file, 0, options_.device).predict(set.cases), std::back_inserter(known->second));
   }
 
   const FitOptions& options_;
@@ -122,6 +176,8 @@ class Fit {
   model::ModelFile start_;
   CaseStore store_;
   TrainingData data_;
+  std::vector<NamedCases> by_project_;
+  std::vector<std::pair<std::string, std::vector<Prediction>>> predictions_;  // By set, each of unseen examples.
   uint64_t fingerprint_;
   std::vector<std::filesystem::path> checkpoints_;
 };

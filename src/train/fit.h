@@ -25,6 +25,9 @@ void load_pretrained(const std::filesystem::path& folder, model::ModelFile& mode
 struct FitOptions {
   Settings settings;
   std::vector<std::filesystem::path> graphs, validation;
+  /// Trained on too. With them the folds are of their projects, and only their examples are scored.
+  std::vector<std::filesystem::path> by_project;
+  bool calibrates = false;       // On the validation files and on the folds' predictions.
   std::filesystem::path output;  // May be empty with `folds`: then no model is trained on all the data.
   std::filesystem::path from;    // A model to fine-tune. Its network, features and calibration stay.
   int folds = 0;

@@ -5,6 +5,7 @@
 
 #include "train/calibrate.h"
 #include "train/fit.h"
+#include "train/shortlist.h"
 
 namespace tracevic::train {
 namespace {
@@ -30,6 +31,9 @@ struct FitCommand {
     command->add_option("--from", options.from, "A model to fine-tune; its network and features stay as they are");
     command->add_option("--folds", options.folds, "Cross-validate first; without -o, do only that")
         ->check(CLI::Range(2, 1000));
+    command->add_option("--by-project", options.by_project, "More examples; the folds then leave out their projects")
+        ->allow_extra_args(false);
+    command->add_flag("--calibrate", options.calibrates, "Calibrate each kind on the validation files and the folds");
     command->add_option("--set", assignments, "key=value, over the TOML file")->allow_extra_args(false);
     return command;
   }
@@ -51,7 +55,7 @@ struct CalibrateCommand {
   CalibrateOptions options;
   std::string kind;
 
-  void declare(CLI::App& app) {
+  CLI::App* declare(CLI::App& app) {
     CLI::App* command = app.add_subcommand("calibrate", "Fit a model's probabilities to one kind of fix");
     command->add_option("MODEL", options.model, "A model from `fit`")->required();
     command->add_option("GRAPHS", options.graphs, "Examples that it was not trained on")->required();
@@ -66,6 +70,7 @@ struct CalibrateCommand {
         ->check(CLI::PositiveNumber)
         ->capture_default_str();
     command->add_option("--folds", options.folds, "For the figures")->check(CLI::Range(2, 1000))->capture_default_str();
+    return command;
   }
 
   void run(Device device) {
@@ -77,6 +82,19 @@ struct CalibrateCommand {
   }
 };
 
+struct ShortlistCommand {
+  std::vector<std::filesystem::path> graphs;
+  std::filesystem::path output;
+
+  void declare(CLI::App& app) {
+    CLI::App* command = app.add_subcommand("shortlist", "Learn which candidates the network should compare");
+    command->add_option("GRAPHS", graphs, "Files from `tracevic extract --all-candidates`")->required();
+    command->add_option("-o,--output", output, "The weights to write, as in models/shortlist.tsv")->required();
+  }
+
+  void run() const { write_file(output, fit_shortlist(graphs)); }
+};
+
 int run(int argc, char** argv) {
   CLI::App app("Trains the model that tracevic ranks commits with.", "tracevic-train");
   app.require_subcommand(1)->fallthrough();
@@ -85,7 +103,9 @@ int run(int argc, char** argv) {
   FitCommand fit;
   CalibrateCommand calibrate;
   const CLI::App* fit_app = fit.declare(app);
-  calibrate.declare(app);
+  const CLI::App* calibrate_app = calibrate.declare(app);
+  ShortlistCommand shortlist;
+  shortlist.declare(app);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -97,7 +117,7 @@ int run(int argc, char** argv) {
   mallopt(M_TRIM_THRESHOLD, 1 << 30);
 #endif
   const Device device = start_torch(threads);
-  fit_app->parsed() ? fit.run(device) : calibrate.run(device);
+  fit_app->parsed() ? fit.run(device) : calibrate_app->parsed() ? calibrate.run(device) : shortlist.run();
   if (std::fflush(stdout) != 0) throw Error("cannot write to standard output");
   return 0;
 }
