@@ -25,10 +25,26 @@ struct Findings {
 
   /// One thing that speaks for a candidate.
   struct Reason {
-    std::string kind;  // A step's kind, or "removed", "introduced" or "touched".
+    std::string kind;  // A step's kind, or one of the others that docs/find.md lists.
     std::string text;
     std::string path;  // With `line`, the traced line that it concerns; may be empty.
     int line = 0;
+    std::string before{}, after{};  // The code that shows it, as the commit found it and left it; may be empty.
+  };
+
+  /// A commit that some of the flaw's sites come from, in the ranker's view.
+  struct Origin {
+    struct Site {
+      std::string path;
+      int line = 0;
+      std::string function;
+    };
+
+    Commit commit;
+    /// "inducing"; or "latent" if it wrote code that was harmless then, and "trigger" for the commit that made it
+    /// wrong.
+    std::string role;
+    std::vector<Site> sites;
   };
 
   struct Candidate {
@@ -89,6 +105,7 @@ struct Findings {
   std::optional<double> none;          // That the cause is no candidate. Only the network gives probabilities.
   std::optional<Review> review;
   std::optional<Bisection> bisection;
+  std::vector<Origin> origins{};  // The answer's first.
 };
 
 /// The statements around one traced line, in each revision of its chain. docs/report.md explains the members.

@@ -19,11 +19,21 @@ constexpr std::array<const char*, evidence::kEdgeTypes> kEdgeNames{"control", "d
 
 Findings::Candidate to_candidate(const rank::RankedCommit& ranked) {
   const git::Commit& commit = *ranked.commit;
-  const auto to_reason = [](const rank::Reason& it) { return Findings::Reason{it.kind, it.text, it.path, it.line}; };
+  const auto to_reason = [](const rank::Reason& it) {
+    return Findings::Reason{it.kind, it.text, it.path, it.line, it.before, it.after};
+  };
   Findings::Candidate candidate{commit.id.hex(), ranked.probability.value_or(0), commit.subject(), commit.date()};
   candidate.evidence = each(ranked.evidence, &rank::Reason::text);
   candidate.reasons = each(ranked.evidence, to_reason);
   return candidate;
+}
+
+Findings::Origin to_origin(const rank::Origin& origin) {
+  const auto to_site = [](const rank::Origin::Site& it) {
+    return Findings::Origin::Site{it.path, it.line, it.function};
+  };
+  return {dossier::to_commit(origin.commit), std::string(rank::Origin::kRoleNames[static_cast<size_t>(origin.role)]),
+          each(origin.sites, to_site)};
 }
 
 }  // namespace
@@ -33,6 +43,7 @@ Findings api::to_findings(const rank::Ranking& ranking) {
                  each(ranking.declared, &git::ObjectId::hex), each(ranking.lines, &dossier::to_line), ranking.notes};
   found.fix = each(ranking.fix.commits(), &dossier::to_commit);
   found.none = ranking.none;
+  found.origins = each(ranking.origins, &to_origin);
   for (Findings::Line& line : found.root_cause_lines) {
     const auto is_here = [&](const change::Frame& it) { return it.path == line.path && it.line + 1 == line.number; };
     if (std::ranges::any_of(ranking.fix.frames, is_here)) line.role = "frame";

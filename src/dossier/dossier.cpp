@@ -75,7 +75,9 @@ class Assembler {
         ranking_(ranking),
         options_(options),
         // A variant of SZZ ranks without evidence.
-        evidence_(ranking.facts ? ranking.facts : std::make_shared<evidence::Evidence>(history, parses, ranking.fix)),
+        evidence_(ranking.facts ? ranking.facts
+                                : std::make_shared<evidence::Evidence>(history, parses, ranking.fix,
+                                                                       evidence::Evidence::Options())),
         made_{.none = ranking.none, .notes = ranking.notes} {}
 
   Dossier assemble(const flaw::Flaw& flaw, const std::vector<git::ObjectId>& first) {

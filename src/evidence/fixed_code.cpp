@@ -24,6 +24,19 @@ bool changes_code(const Delta& delta) {
   return code_of(delta.removed().lines) != code_of(delta.added().lines);
 }
 
+bool changes_only_comments(const std::unique_ptr<FixFile>& file) {
+  for (const Side* side : {&file->delta->removed(), &file->delta->added()}) {
+    for (int line = 0; line < side->lines.size(); ++line) {
+      if (!side->lines.is_comment(line) && !trim(side->lines.text(line)).empty()) return false;
+    }
+  }
+  // An excerpt is lexed without what stands around it, and a comment's mark can disable other lines.
+  const auto code_in = [&](std::string text) {
+    return flaw::Text(std::make_shared<const std::string>(std::move(text)), file->source.path()).tokens();
+  };
+  return code_in(file->source.text()) == code_in(text_of(code_of(*file, 0, file->lines.size(), true)));
+}
+
 bool bumps_version(const change::Edit& edit) {
   return lang::bumps_version(edit.path, edit.delta->removed().lines, edit.delta->added().lines);
 }
@@ -150,6 +163,8 @@ FixedCode read_fixed_code(history::History& history, history::SharedParses& pars
     fix.notes.push_back(fmt::format(
         "{} is in no language that tracevic reads, so it was ranked from line history alone", file->source.path()));
   }
+  fix.repairs_code = fix.files.empty() || !std::ranges::all_of(fix.files, changes_only_comments);
+  if (!fix.repairs_code) fix.notes.emplace_back("the fix repairs no code: it changes only comments");
   fix.regions = read_regions(fix.files);
   if (fix.files.empty()) fix.notes.push_back(why_untraceable(history, fix, edits));
   return fix;

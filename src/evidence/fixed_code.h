@@ -38,6 +38,7 @@ struct FixedCode {
   int64_t time = 0;                        // Of the newest parent, so that amending or picking the fix changes nothing.
   std::vector<std::string> changed_paths;  // All of them, sorted.
   std::vector<std::unique_ptr<FixFile>> files;  // The changed ones come first.
+  bool repairs_code = true;                     // False if it changes only comments.
   std::vector<Region> regions;
   std::vector<std::string> notes;  // What limits the analysis; with no files, why there is none.
 };

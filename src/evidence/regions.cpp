@@ -19,23 +19,6 @@ constexpr int kLongestRegion = 240;
 constexpr int kLongestDefinition = 1500;  // That is cut into sites as a whole.
 constexpr float kIncidentalWeight = 0.1F;
 
-/// Lines `first` to `end` of a file, as the fix finds them or as it leaves them.
-Code code_of(const FixFile& file, int first, int end, bool is_fixed) {
-  Code code;
-  const auto copy = [&](const Lines& lines, int from, int to) {
-    for (int line = from; line < to; ++line) code.push_back({&lines, line});
-  };
-  const std::vector<git::Hunk>& hunks = file.delta->hunks();
-  for (size_t i = 0; is_fixed && i < hunks.size(); ++i) {
-    if (hunks[i].old_start < first || hunks[i].old_end() > end) continue;
-    copy(file.lines, first, hunks[i].old_start);
-    copy(file.delta->added().lines, file.delta->added().starts[i], file.delta->added().starts[i + 1]);
-    first = hunks[i].old_end();
-  }
-  copy(file.lines, first, end);
-  return code;
-}
-
 /// One region for each run of hunks that change code, with the weight of the change as its share.
 void add_regions(const FixFile& file, std::vector<Region>& regions) {
   const std::vector<git::Hunk>& hunks = file.delta->hunks();
@@ -130,6 +113,22 @@ std::vector<Region> read_regions(std::span<const std::unique_ptr<FixFile>> files
     read_slice(region);
   }
   return regions;
+}
+
+Code code_of(const FixFile& file, int first, int end, bool is_fixed) {
+  Code code;
+  const auto copy = [&](const Lines& lines, int from, int to) {
+    for (int line = from; line < to; ++line) code.push_back({&lines, line});
+  };
+  const std::vector<git::Hunk>& hunks = file.delta->hunks();
+  for (size_t i = 0; is_fixed && i < hunks.size(); ++i) {
+    if (hunks[i].old_start < first || hunks[i].old_end() > end) continue;
+    copy(file.lines, first, hunks[i].old_start);
+    copy(file.delta->added().lines, file.delta->added().starts[i], file.delta->added().starts[i + 1]);
+    first = hunks[i].old_end();
+  }
+  copy(file.lines, first, end);
+  return code;
 }
 
 std::vector<Token> tokens_of(const Code& code) {

@@ -38,6 +38,8 @@ struct Region {
 /// The few regions that are likeliest to hold the repair, the likeliest first.
 std::vector<Region> read_regions(std::span<const std::unique_ptr<FixFile>> files);
 
+/// Lines `first` to `end` of a changed file, as the fix finds them or as it leaves them.
+Code code_of(const FixFile& file, int first, int end, bool is_fixed);
 /// The tokens of the lines that are no comments, in order.
 std::vector<lang::Token> tokens_of(const Code& code);
 std::string text_of(const Code& code);

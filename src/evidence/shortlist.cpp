@@ -32,6 +32,12 @@ FeatureList<CandidateView> make_features() {
   for (const auto& [name, share] : kCandidateShares)
     table.add(name, [share = share](View v) { return stretched(v.candidate.*share); });
   add_first_use_features(table);
+  table.add("flaw.context_raised", [](View v) {
+    float most = 0;
+    for (const Candidate::Change& change : v.candidate.changes)
+      most = std::max(most, change.entry().effect.raised.of(Part::kContext));
+    return stretched(most);
+  });
   table.add("flaw.changed", [](View v) { return !v.candidate.changes.empty(); });
   table.add("steps.any", [](View v) { return !v.candidate.steps.empty(); });
   table.add("commit.age",

@@ -1,8 +1,9 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 
 #include "base/text.h"
+#include "lang/lexer.h"
 #include "rank/find.h"
 
 namespace tracevic::rank {
@@ -56,10 +57,111 @@ void add_line_reasons(const evidence::Evidence& evidence, const evidence::Candid
   }
 }
 
+std::string quoted(const std::vector<std::string_view>& names) {
+  return fmt::format("`{}`", fmt::join(names, "`, `"));
+}
+
+/// The names that a line's value depends on: those after its first `=`, or all if it has none.
+std::vector<std::string_view> inputs_of(history::LineText line) {
+  constexpr size_t kMostNames = 3;
+  const size_t sign = line.text().find('=');
+  std::vector<std::string_view> names;
+  for (const std::string_view name : lang::names_in(line.text().substr(sign == std::string::npos ? 0 : sign))) {
+    if (names.size() < kMostNames && std::ranges::count(line.tokens(), lang::name_token(name)) > 0 &&
+        !lang::is_capitals(name) && std::ranges::count(names, name) == 0)
+      names.push_back(name);
+  }
+  return names;
+}
+
+/// The name of the operand that a line gives its value.
+std::string operand_defined_by(const evidence::FixedCode& fix, const evidence::TracedLine& line) {
+  for (const evidence::Region& region : fix.regions) {
+    for (const flaw::Site& site : region.file == line.file ? region.sites : std::span<const flaw::Site>()) {
+      for (const flaw::Operand& operand : site.operands) {
+        if (std::ranges::count(operand.definitions, line.line + 1, &flaw::SourceLine::number) > 0) return operand.name;
+      }
+    }
+  }
+  return "";
+}
+
+/// Says where an operand's value came from before an edit and after it.
+std::optional<Reason> operand_reason(const evidence::Evidence& evidence, const evidence::Candidate& candidate) {
+  for (const auto& [index, number] : candidate.steps) {
+    const evidence::TracedLine& line = evidence.lines[index];
+    const history::Step& step = line.chain.steps[number];
+    if (line.role(evidence::Role::kOperand) == 0 || line.role(evidence::Role::kSignature) > 0 ||
+        history::only_carries(step.kind) || step.before.lines == nullptr || step.confidence < 1)
+      continue;
+    const std::vector<std::string_view> before = inputs_of(step.before);
+    const std::vector<std::string_view> after = inputs_of(step.after);
+    if (after.empty() || before == after) continue;
+    return Reason{"operand",
+                  fmt::format("before this commit `{0}` {1}; after it, `{0}` comes from {2}",
+                              operand_defined_by(evidence.fix, line),
+                              before.empty() ? "was a constant" : "came from " + quoted(before), quoted(after)),
+                  line.file->source.path(),
+                  line.line + 1,
+                  excerpt(step.before),
+                  excerpt(step.after)};
+  }
+  return std::nullopt;
+}
+
+/// The line of `code` that is most like any of `wanted`; empty if none is like them.
+std::string closest_line(const evidence::Code& code, const std::vector<flaw::SourceLine>& wanted,
+                         std::string_view path) {
+  std::string best;
+  float most = 0.4F;
+  for (const flaw::SourceLine& other : wanted) {
+    const lang::Lines lexed(other.text, lang::language_for(path));
+    for (const history::LineText& line : code) {
+      const float likeness = history::similarity(line.tokens(), lexed.tokens(0, lexed.size()));
+      if (likeness <= most) continue;
+      most = likeness;
+      best = excerpt(line);
+    }
+  }
+  return best;
+}
+
+/// Says what the candidate did to the flaw's main site, of those that it touched.
+void add_flaw_reasons(const evidence::Evidence& evidence, const evidence::Candidate& candidate,
+                      std::vector<Reason>& reasons) {
+  if (candidate.cut_in_callee >= 1)
+    reasons.push_back({"callee", "removed a check from a function that the flawed code calls"});
+  const auto change =
+      std::ranges::find_if(candidate.changes, [](const auto& it) { return !it.past->region->sites.empty(); });
+  if (change != candidate.changes.end()) {
+    const evidence::FlawHistory& past = *change->past;
+    const flaw::Site& site = past.region->sites.front();
+    const evidence::Version& version = past.versions.all[change->version];
+    const std::string place =
+        site.function.empty() ? "the flawed code" : fmt::format("the flawed code in `{}`", site.function);
+    const std::optional<flaw::State>& before = past.entries[change->version + 1].state;
+    Reason reason{"state", "", site.path, site.operation.number};
+    if (!change->entry().effect.changes_meaning()) {
+      reason.text = fmt::format("left {} as it was, but for names, layout or its place", place);
+      return reasons.push_back(std::move(reason));
+    }
+    if (past.turns_vulnerable(change->version)) {
+      const bool was_safe = before == flaw::State::kFixed;
+      reason.text = was_safe ? fmt::format("before this commit {} had the repair; after it, it does not", place)
+                             : fmt::format("{} is not found before this commit, and is there after it", place);
+      if (was_safe) reason.before = closest_line(version.removed, site.added, site.path);
+      if (!was_safe || !site.removed.empty()) reason.after = closest_line(version.added, {site.operation}, site.path);
+      reasons.push_back(std::move(reason));
+    }
+  }
+  if (std::optional<Reason> reason = operand_reason(evidence, candidate)) reasons.push_back(std::move(*reason));
+}
+
 }  // namespace
 
 std::vector<Reason> reasons_for(const evidence::Evidence& evidence, const evidence::Candidate& candidate) {
   std::vector<Reason> reasons;
+  add_flaw_reasons(evidence, candidate, reasons);
   if (candidate.reverted_lines > 0) {
     reasons.push_back({"removed", "the fix returns a line to what it was before this commit"});
   } else if (candidate.put_back >= 0.8F) {

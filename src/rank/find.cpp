@@ -27,7 +27,7 @@ void rank_commits(git::Repository& repository, const evidence::Evidence& evidenc
 
   // Where a shallow clone is cut, one commit seems to write everything, so its probability goes to "none".
   const auto is_cut_off = [&](size_t i) { return repository.is_cut_off(evidence.candidates[i].id); };
-  const bool has_answer = !order.empty() && !is_cut_off(order.front());
+  const bool has_answer = evidence.fix.repairs_code && !order.empty() && !is_cut_off(order.front());
   double none = scores.none;
   for (const size_t i : order) none += is_cut_off(i) ? probability(i) : 0;
   ranking.none = rounded(none);
@@ -99,6 +99,7 @@ Ranking find_inducing(history::Session& session, history::History& history, cons
       session.work().timed(history::Stage::kNetwork, [&] { return model.score(graph.sample, options.kind); });
   session.work().timed(history::Stage::kAnswer, [&] {
     rank_commits(history.repository(), evidence, scores, options.top, ranking);
+    ranking.origins = find_origins(evidence, ranking);
     rank_lines(history.repository(), evidence, graph, scores, ranking);
   });
   ranking.graph = std::move(graph);

@@ -1,8 +1,7 @@
 #pragma once
 
-// This folder turns evidence into an answer. `find_inducing` gathers the evidence, lets the network score it, and
-// applies the few rules of docs/method.md. explain.cpp gives each candidate its reasons, and ranking.h holds the
-// result.
+// This folder turns evidence into an answer. `find_inducing` gathers the evidence, and lets the network score it.
+// explain.cpp gives each candidate its reasons, origins.cpp gives each site its origin, and ranking.h holds the result.
 //
 //   const Ranking ranking = find_inducing(session, history, load_model(), fix, {.top = 3});
 //   for (const RankedCommit& each : ranking.commits) show(each.commit->id, *each.probability, each.evidence);
@@ -30,6 +29,9 @@ Ranking start_ranking(git::Repository& repository, const change::Fix& fix);
 
 /// The few strongest things that speak for a candidate, strongest first. Never empty.
 std::vector<Reason> reasons_for(const evidence::Evidence& evidence, const evidence::Candidate& candidate);
+
+/// The origin of each site of the flaw, given the ranking's answer and shortlist.
+std::vector<Origin> find_origins(const evidence::Evidence& evidence, const Ranking& ranking);
 
 /// A traced line and its chain as plain values, with no score yet.
 RootCauseLine describe_line(git::Repository& repository, const evidence::TracedLine& line);

@@ -2,6 +2,7 @@
 
 // The answer for one fix, as plain values. Line numbers here count from 1.
 
+#include <array>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,10 +15,31 @@ namespace tracevic::rank {
 
 /// One thing that speaks for a candidate.
 struct Reason {
-  std::string kind;  // A step's kind, or "removed", "introduced" or "touched".
+  std::string kind;  // A step's kind, or one of the others that docs/find.md lists.
   std::string text;  // A sentence for people.
   std::string path;  // With `line`, the traced line that it concerns, just before the fix; may be empty.
   int line = 0;
+  std::string before{}, after{};  // The code that shows it, as the commit found it and left it; may be empty.
+};
+
+/// A commit that some of the flaw's sites come from.
+struct Origin {
+  enum class Role {
+    kInducing,
+    kLatent,   // It wrote code that was harmless then.
+    kTrigger,  // It made that code wrong, and left its lines alone.
+  };
+  static constexpr std::array<std::string_view, 3> kRoleNames{"inducing", "latent", "trigger"};
+
+  struct Site {
+    std::string path;
+    int line = 0;
+    std::string function;
+  };
+
+  git::CommitPtr commit;
+  Role role = Role::kInducing;
+  std::vector<Site> sites;
 };
 
 struct RankedCommit {
@@ -62,6 +84,7 @@ struct Ranking {
   std::vector<RankedCommit> commits;  // Likeliest first.
   std::vector<Chance> shortlist;      // All that the network compared, however few `commits` lists. Likeliest first.
   std::vector<git::ObjectId> selected;
+  std::vector<Origin> origins;  // The answer's first.
   std::vector<git::ObjectId> declared;
   std::optional<double> none;        // The probability that the cause is none of the candidates that were compared.
   std::vector<RootCauseLine> lines;  // Best first.

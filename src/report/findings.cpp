@@ -11,6 +11,7 @@ namespace {
 constexpr size_t kCodeWidth = 100;
 constexpr size_t kReasonWidth = 160;
 constexpr size_t kMostTimelineSteps = 7;
+constexpr size_t kRunnerUpReasons = 2;
 constexpr double kSure = 0.9;
 
 bool is_selected(const Findings& findings, const std::string& id) {
@@ -43,6 +44,30 @@ std::string bisected_verdict(const Findings& findings, const Style& style) {
   return text;
 }
 
+std::string reason_lines(const Findings::Reason& reason, const std::string& indent, const Style& style) {
+  std::string text = fmt::format("{}- {}\n", indent, printable(reason.text, kReasonWidth));
+  if (!reason.before.empty()) text += indent + "    " + style.red("- " + printable(reason.before, kCodeWidth)) + "\n";
+  if (!reason.after.empty()) text += indent + "    " + style.green("+ " + printable(reason.after, kCodeWidth)) + "\n";
+  return text;
+}
+
+/// Empty unless the flaw has more than one.
+std::string origins(const Findings& findings, const Style& style) {
+  if (findings.origins.size() < 2 || is_overruled(findings)) return "";
+  std::string text = "\n" + style.bold("The flaw may have more than one origin") + "\n";
+  for (const Findings::Origin& origin : findings.origins) {
+    const char* deed = origin.role == "latent"    ? "wrote the latent flaw"
+                       : origin.role == "trigger" ? "made it real"
+                                                  : "introduced it";
+    text += fmt::format("  {}\n", commit_line(origin.commit, style));
+    for (const Findings::Origin::Site& site : origin.sites) {
+      text += fmt::format("    - {} at {}:{}{}\n", deed, printable(site.path), site.line,
+                          site.function.empty() ? "" : ", in " + printable(site.function));
+    }
+  }
+  return text;
+}
+
 std::string verdict(const Findings& findings, const Style& style) {
   if (findings.bisection) return bisected_verdict(findings, style);
   if (is_reviewed(findings)) {
@@ -55,8 +80,7 @@ std::string verdict(const Findings& findings, const Style& style) {
   std::string text = fmt::format("{}{}\n  {}\n", style.bold(verdict_phrase(findings)),
                                  findings.none ? fmt::format(" ({})", percent(best.probability)) : "",
                                  commit_line({best.commit, best.subject, best.date}, style));
-  for (const Findings::Reason& reason : best.reasons)
-    text += fmt::format("    - {}\n", printable(reason.text, kReasonWidth));
+  for (const Findings::Reason& reason : best.reasons) text += reason_lines(reason, "    ", style);
   if (is_guess(findings))
     text += style.yellow("  This is a guess: it is more likely wrong than right. Check it by hand.") + "\n";
   return text;
@@ -106,6 +130,8 @@ std::string runners_up(const Findings& findings, const Style& style) {
     const Findings::Candidate& candidate = findings.ranking[i];
     text += fmt::format("  {:>4}  {}\n", findings.none ? percent(candidate.probability) : "",
                         commit_line({candidate.commit, candidate.subject, candidate.date}, style));
+    for (size_t reason = 0; findings.none && reason < std::min(candidate.reasons.size(), kRunnerUpReasons); ++reason)
+      text += reason_lines(candidate.reasons[reason], "          ", style);
   }
   if (findings.none)
     text += fmt::format("  {:>4}  {}\n", percent(*findings.none), style.dim("none of the commits that were compared"));
@@ -123,7 +149,16 @@ Json to_json(const Findings::Candidate& candidate, bool has_probability) {
   for (const Findings::Reason& reason : candidate.reasons) {
     Json& item = evidence.emplace_back(Json{{"kind", reason.kind}, {"text", reason.text}});
     if (!reason.path.empty()) item.update({{"path", reason.path}, {"line", reason.line}});
+    if (!reason.before.empty()) item["before"] = reason.before;
+    if (!reason.after.empty()) item["after"] = reason.after;
   }
+  return entry;
+}
+
+Json to_json(const Findings::Origin& origin) {
+  Json entry{{"commit", origin.commit.id}, {"role", origin.role}};
+  for (const Findings::Origin::Site& site : origin.sites)
+    entry["sites"].push_back({{"path", site.path}, {"line", site.line}, {"function", site.function}});
   return entry;
 }
 
@@ -155,7 +190,7 @@ std::string_view verdict_phrase(const Findings& findings) {
 }
 
 std::string to_text(const Findings& findings, const Style& style) {
-  std::string text = verdict(findings, style);
+  std::string text = verdict(findings, style) + origins(findings, style);
   if (!findings.root_cause_lines.empty()) text += timeline(findings, style);
   text += runners_up(findings, style);
   for (const std::string& id : findings.declared) {
@@ -187,6 +222,8 @@ Json to_json(const Findings& findings) {
     commits.push_back(to_json(candidate, findings.none.has_value()));
   if (findings.none) result["none_of_these"] = *findings.none;
   result["selected"] = findings.selected;
+  result["origins"] = Json::array();
+  for (const Findings::Origin& origin : findings.origins) result["origins"].push_back(to_json(origin));
   result["declared"] = findings.declared;
   Json& lines = result["root_cause_lines"] = Json::array();
   for (const Findings::Line& line : findings.root_cause_lines) lines.push_back(to_json(line));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cmath>
 #include <limits>
 
 #include "base/error.h"
@@ -11,11 +12,13 @@
 namespace tracevic::train {
 namespace {
 
-constexpr double kPullToZero = 3;
+constexpr double kPullToZero = 1;
+// The inducing commit need not come first, so it is fitted as if it had to beat only one in so many of the others.
+constexpr double kRivals = 200;
 
 Choices choices_of(const model::Example& example, int features) {
   const auto rows = static_cast<int>(example.sample.candidates.size());
-  Choices choices{decltype(Choices::terms)(rows, features), Eigen::ArrayXd::Zero(rows)};
+  Choices choices{decltype(Choices::terms)(rows, features), Eigen::ArrayXd::Zero(rows), std::log(kRivals)};
   for (int row = 0; row < rows; ++row)
     std::ranges::copy(example.sample.candidates[row].features, choices.terms.row(row).data());
   for (const int row : example.inducing) choices.right[row] = 1;
