@@ -146,7 +146,8 @@ void add_chain_evidence(const Terms& terms, const std::vector<TracedLine>& lines
 void add_pickaxe_evidence(const FixedCode& fix, const Terms& terms, std::vector<Candidate>& candidates);
 
 /// Credits each candidate with the expressions and the words that it was the first to bring into the opened files.
-void add_first_uses(const FixedCode& fix, history::Tracer& tracer, std::vector<Candidate>& candidates);
+void add_first_uses(const FixedCode& fix, const Terms& terms, history::Tracer& tracer,
+                    std::vector<Candidate>& candidates);
 
 /// Credits each commit with what it took out at and beside the traced lines, and with how far the fix undoes that.
 void add_removal_evidence(const Terms& terms, const std::vector<TracedLine>& lines, CandidateTable& candidates);

@@ -147,7 +147,7 @@ void Evidence::weigh_candidates() {
     return fix.change.has_commit(candidate.id) || (candidate.touches.front().at().is_merge && candidate.steps.empty());
   });
   add_pickaxe_evidence(fix, terms, candidates);
-  add_first_uses(fix, tracer, candidates);
+  add_first_uses(fix, terms, tracer, candidates);
   keep_best(candidates, candidates.size(), [&](const Candidate& candidate) {
     return shortlist_score({*this, candidate});
   });

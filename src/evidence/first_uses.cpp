@@ -6,14 +6,17 @@
 #include <map>
 #include <numeric>
 
+#include "base/keep_best.h"
 #include "evidence/candidate.h"
 #include "evidence/runs.h"
+#include "flaw/form.h"
 #include "git/path.h"
 
 namespace tracevic::evidence {
 namespace {
 
 constexpr size_t kMostOperationLines = 12;
+constexpr size_t kMostSoughtNames = 2;  // Of one line.
 constexpr size_t kMostCodeBytes = 4000;
 
 /// The candidates' indices, oldest first.
@@ -27,14 +30,16 @@ std::vector<size_t> by_age(const std::vector<Candidate>& candidates) {
 /// The runs of the operations that hold a name.
 class Expressions {
  public:
-  explicit Expressions(const FixedCode& fix) {
+  Expressions(const FixedCode& fix, const Terms& terms) {
     for (const Region& region : fix.regions) {
       for (const int line :
            std::span(region.operations).first(std::min(region.operations.size(), kMostOperationLines))) {
         const Lines& lines = region.file->lines;
-        for (const Token token : lines.tokens(line)) {
-          if (flaw::is_name(token)) names_.set(token >> kShift);
-        }
+        // Only lines with one of its rarer names are searched.
+        std::vector<Token> names = flaw::names_among(lines.tokens(line));
+        keep_best(names, kMostSoughtNames,
+                  [&](Token name) { return terms.find(name) < 0 ? 0 : -terms.all()[terms.find(name)].lines; });
+        for (const Token name : names) names_.set(name >> kShift);
         for_each_run(lines.tokens(line), [&](uint32_t hash, float weight) {
           if (weight < 0.5F || table_.add(hash) == RunTable::kNone) return;
           weights_.resize(table_.size());
@@ -66,9 +71,9 @@ class Expressions {
   std::bitset<1U << (32 - kShift)> names_;
 };
 
-void add_expressions(const FixedCode& fix, const std::vector<size_t>& order, history::Tracer& tracer,
-                     std::vector<Candidate>& candidates) {
-  const Expressions expressions(fix);
+void add_expressions(const FixedCode& fix, const Terms& terms, const std::vector<size_t>& order,
+                     history::Tracer& tracer, std::vector<Candidate>& candidates) {
+  const Expressions expressions(fix, terms);
   struct Use {
     size_t age;  // An index into `order`.
     int added = 0, removed = 0;
@@ -184,9 +189,10 @@ void add_words(const FixedCode& fix, const std::vector<size_t>& order, std::vect
 
 }  // namespace
 
-void add_first_uses(const FixedCode& fix, history::Tracer& tracer, std::vector<Candidate>& candidates) {
+void add_first_uses(const FixedCode& fix, const Terms& terms, history::Tracer& tracer,
+                    std::vector<Candidate>& candidates) {
   const std::vector<size_t> order = by_age(candidates);
-  add_expressions(fix, order, tracer, candidates);
+  add_expressions(fix, terms, order, tracer, candidates);
   add_words(fix, order, candidates);
 }
 

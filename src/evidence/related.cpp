@@ -22,6 +22,27 @@ std::string implementation_of(git::Repository& repository, const history::Source
   return header;
 }
 
+/// The names that the fix starts to use and that no changed file had, such as a field or an option that it now checks.
+std::map<std::string_view, int> foreign_names(const FixedCode& fix, const Terms& terms) {
+  constexpr size_t kMost = 4;
+  constexpr size_t kShortest = 6;  // Shorter names stand in many headers, with other meanings.
+  std::map<std::string_view, int> names;
+  for (const Region& region : fix.regions) {
+    for (const flaw::Site& site : region.sites) {
+      for (const flaw::SourceLine& line : site.added) {
+        for (const std::string_view name : lang::names_in(line.text)) {
+          const int term = terms.find(lang::name_token(name));
+          const bool is_called = std::string_view(name.end(), line.text.data() + line.text.size()).starts_with('(');
+          if (term >= 0 && !is_called && name.size() >= kShortest && names.size() < kMost &&
+              terms.all()[term].is(TermUse::kImported) && terms.all()[term].lines == 0)
+            names.emplace(name, term);
+        }
+      }
+    }
+  }
+  return names;
+}
+
 constexpr size_t kMostCommits = 16;
 constexpr size_t kMostVisited = 40;
 constexpr size_t kMostFiles = 3;
@@ -51,12 +72,22 @@ TermsByFile find_included(history::History& history, history::SharedParses& pars
   TermsByFile terms_by_file;
   git::Repository& repository = history.repository();
   std::set<std::string> searched;
+  std::map<std::string_view, int> foreign = foreign_names(fix, terms);
   for (const auto& file : fix.files) {
     const history::SourceFile& source = file->source;
     for (const std::string& header :
          lang::imported_files(source.path(), source.text(), history::tree_of(repository, source.commit()))) {
       if (searched.size() == kMostSearchedHeaders) return terms_by_file;
       if (!searched.insert(header).second) continue;
+      // An outline lists neither fields nor the members of an enum.
+      if (const git::BlobPtr text =
+              foreign.empty() ? nullptr : repository.blob(repository.file(source.commit(), header))) {
+        std::erase_if(foreign, [&](const auto& name) {
+          if (text->find(name.first) == std::string::npos) return false;
+          terms_by_file[header][name.second] = terms.all()[name.second].weight();
+          return true;
+        });
+      }
       for (const auto outline =
                parses.outline_of(repository, repository.file(source.commit(), header), source.language());
            const lang::Definition& definition : outline->definitions) {

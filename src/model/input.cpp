@@ -79,7 +79,7 @@ Input InputReader::read(const evidence::Sample& sample) const {
     const bool kept = sample.lines[origin].from_paper || !config_.inputs.paper_lines;
     draft.lines.push_back(kept ? static_cast<int>(input.lines.size()) : kLeftOut);
     if (!kept) continue;
-    input.lines.push_back({origin});
+    input.lines.push_back({origin, 0, sample.lines[origin].from_paper});
     add_features(input, kLinePart, sample.lines[origin].features);
   }
   add_candidates(draft);

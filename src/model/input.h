@@ -46,6 +46,7 @@ struct Input {
   struct Line {
     int origin;  // An index into Sample::lines.
     int root;    // Its node 0.
+    bool from_paper;
   };
   struct Candidate {
     int origin;  // An index into Sample::candidates.

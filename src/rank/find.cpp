@@ -51,13 +51,10 @@ void rank_commits(git::Repository& repository, const evidence::Evidence& evidenc
 
 void rank_lines(git::Repository& repository, const evidence::Evidence& evidence, const evidence::TemporalGraph& graph,
                 const model::Scores& scores, Ranking& ranking) {
-  float most_important = 0;
-  for (const int index : graph.lines) most_important = std::max(most_important, evidence.lines[index].importance());
   for (size_t i = 0; i < graph.lines.size(); ++i) {
     const evidence::TracedLine& line = evidence.lines[graph.lines[i]];
     RootCauseLine& described = ranking.lines.emplace_back(describe_line(repository, line));
-    // The line ranker learns only whether a chain holds the cause, which is as true of a bystander as of the flaw.
-    described.score = rounded(scores.lines[i] * std::sqrt(line.importance() / most_important));
+    described.score = rounded(scores.lines[i]);
     described.subgraph = static_cast<int>(i);
   }
   std::ranges::stable_sort(ranking.lines, std::greater(), &RootCauseLine::score);

@@ -32,6 +32,10 @@ std::vector<bool> Case::right_lines() const {
   for (const model::Input::Link& link : input.links) {
     if (inducing[link.candidate]) right[link.line] = true;
   }
+  bool is_at_fix = false;
+  for (size_t line = 0; line < right.size(); ++line) is_at_fix |= right[line] && input.lines[line].from_paper;
+  for (size_t line = 0; is_at_fix && line < right.size(); ++line)
+    right[line] = right[line] && input.lines[line].from_paper;
   return right;
 }
 

@@ -18,7 +18,8 @@ namespace tracevic::train {
 struct Case {
   Case(const model::Example& example, const model::InputReader& reader);
 
-  /// For each line, whether a link joins it to an inducing candidate.
+  /// For each line, whether a link joins it to an inducing candidate. If that holds for a line at the fix, then the
+  /// same commit's lines elsewhere are only bystanders, and are not right.
   std::vector<bool> right_lines() const;
 
   /// For each of `candidates` and then for "none", whether it is a right answer.

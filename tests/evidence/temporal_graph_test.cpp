@@ -29,7 +29,7 @@ class Graphs : public testing::Test {
  protected:
   const Evidence& analyse(const std::string& fixed) {
     const git::ObjectId fix = script.commit("Fix", {{"a.c", fixed}});
-    evidence.emplace(history, parses, change::fix_of(history, {&fix, 1}));
+    evidence.emplace(history, parses, change::fix_of(history, {&fix, 1}), Evidence::Options());
     return *evidence;
   }
   std::vector<std::string> lines_with(Role role) const {
