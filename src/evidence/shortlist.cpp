@@ -40,9 +40,14 @@ FeatureList<CandidateView> make_features() {
   });
   table.add("flaw.changed", [](View v) { return !v.candidate.changes.empty(); });
   table.add("steps.any", [](View v) { return !v.candidate.steps.empty(); });
-  table.add("commit.age",
-            [](View v) { return scaled(std::max(0.0, days_between(v.candidate.time, v.evidence.fix.time))); });
-  table.add("commit.revisions_since", [](View v) { return scaled(v.candidate.touches.front().revision); });
+  table.add("commit.youth", [](View v) {
+    return 2 / std::sqrt(1 + std::max(0.0, days_between(v.candidate.time, v.evidence.fix.time)) / 20);
+  });
+  table.add("commit.age_of_bug", [](View v) {  // Vulnerabilities live much longer.
+    return v.evidence.is_vulnerability ? 0 : scaled(std::max(0.0, days_between(v.candidate.time, v.evidence.fix.time)));
+  });
+  table.add("commit.creates_file", [](View v) { return v.candidate.touches.front().at().creates_file(); });
+  table.add("steps.lines", [](View v) { return scaled(3 * v.candidate.steps.size()); });
   table.add("commit.in_changed_file", [](View v) { return v.candidate.touches.front().in_changed_file; });
   table.add("commit.is_merge", [](View v) { return v.candidate.touches.front().at().is_merge; });
   return table;

@@ -126,9 +126,9 @@ class Fit {
       return projects.contains(item->project) && projects.at(item->project) == fold;
     };
     for (int fold = 0; fold < options_.folds; ++fold) {
-      options_.log(fmt::format("fold {}/{}", fold + 1, options_.folds));
       TrainingData part{data_.training, data_.validation};
       std::erase_if(part.training, [&](const Case* item) { return is_in_fold(item, fold); });
+      options_.log(fmt::format("fold {}/{}: training on {} examples", fold + 1, options_.folds, part.training.size()));
       std::vector<NamedCases> held_out =
           by_project_.empty() ? std::vector<NamedCases>{{"cross-validation", data_.training}} : by_project_;
       for (NamedCases& set : held_out)

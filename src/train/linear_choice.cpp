@@ -20,7 +20,7 @@ struct Point {
         loss(l2 / 2 * (weights - start).squaredNorm()) {
     for (const Choices& choices : cases) {
       const Eigen::MatrixXd terms = choices.terms.cast<double>().transpose();  // A column for each choice.
-      const Eigen::ArrayXd logits = terms.transpose().lazyProduct(weights).array() + choices.head_start * choices.right;
+      const Eigen::ArrayXd logits = terms.transpose().lazyProduct(weights);
       Eigen::ArrayXd probabilities = (logits - logits.maxCoeff()).exp().max(std::numeric_limits<double>::min());
       probabilities /= probabilities.sum();
       const double mass = (probabilities * choices.right).sum();

@@ -13,7 +13,6 @@ namespace tracevic::train {
 struct Choices {
   Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor> terms;
   Eigen::ArrayXd right;
-  double head_start = 0;  // Added to the right choices' sums while fitting.
 };
 
 /// Maximises the likelihood of the right choices, less `l2` / 2 times the squared distance from `start`. No weight

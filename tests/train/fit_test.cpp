@@ -2,10 +2,13 @@
 
 #include <gmock/gmock.h>
 
+#include <sstream>
+
 #include "model/model_file.h"
 #include "model/random_model.h"
 #include "train/calibrate.h"
 #include "train/cases.h"
+#include "train/shortlist.h"
 
 namespace tracevic::train {
 namespace {
@@ -177,6 +180,46 @@ TEST_F(Training, ScoresEachCaseOnceOverTheFoldsAndExcludedProjectsApart) {
   ASSERT_THAT(tallies, ElementsAre(Key("cross-validation"), Key("excluded")));
   EXPECT_THAT(tallies[0].second.json(), StartsWith(R"({"cases": 32,)"));
   EXPECT_THAT(tallies[1].second.json(), StartsWith(R"({"cases": 16,)"));
+}
+
+TEST_F(Training, FoldsByProjectLeaveOutAllOfAProjectsExamples) {
+  write_examples(folder_ / "train", planted(100, 30));
+  write_examples(folder_ / "rare", planted(200, 9));
+  options_.by_project = {folder_ / "rare"};
+  options_.folds = 3;
+  options_.output.clear();
+  const auto tallies = fit(options_);
+  ASSERT_EQ(tallies.size(), 1);
+  EXPECT_EQ(tallies[0].second.cases(), 9);
+  EXPECT_THAT(log_, Contains("fold 1/3: training on 26 examples"));
+}
+
+TEST_F(Training, CalibratesOnlyTheKindsThatItHasUnseenExamplesOf) {
+  std::vector<model::Example> unseen = planted(200, 30);
+  for (model::Example& example : unseen) example.is_vulnerability = true;
+  write_examples(folder_ / "unseen", unseen);
+  options_.validation = {folder_ / "unseen"};
+  options_.calibrates = true;
+  fit(options_);
+  const ModelFile file = ModelFile::load(options_.output);
+  EXPECT_NE(file.calibrations[static_cast<size_t>(Kind::kVulnerability)].temperature, 1);
+  EXPECT_EQ(file.calibrations[static_cast<size_t>(Kind::kBug)].temperature, 1);
+}
+
+TEST_F(Training, TheShortlistWeighsTheFeatureThatTellsTheAnswer) {
+  std::vector<model::Example> examples = planted(100, 200);
+  for (model::Example& example : examples) {
+    example.sample.features.clear();
+    example.sample.lines.clear();
+    for (evidence::CandidateInput& candidate : example.sample.candidates) candidate.links.clear();
+    for (const int right : example.inducing) example.sample.candidates[right].features[1] = -3;
+  }
+  write_examples(folder_ / "all", examples, {.candidate = names_of().candidate});
+  std::istringstream text(fit_shortlist({folder_ / "all"}));
+  std::map<std::string, double> weights;
+  for (std::string name; text >> name;) text >> weights[name];
+  EXPECT_LT(weights.at("b.candidate1"), -3 * std::abs(weights.at("a.candidate0")));
+  EXPECT_THROW(fit_shortlist({folder_ / "train"}), Misuse);
 }
 
 TEST_F(Training, CapsEachProjectInAnEpochAndWeightsOldCases) {
