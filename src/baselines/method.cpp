@@ -41,6 +41,7 @@ void drop_commits_since(rank::Ranking& ranking, int64_t reported) {
   });
   if (had_answer && ranking.selected.empty() && !ranking.commits.empty())
     ranking.selected.push_back(ranking.commits.front().commit->id);
+  std::erase_if(ranking.origins, [&](const rank::Origin& origin) { return origin.commit->author_time >= reported; });
   if (dropped > 0) ranking.notes.push_back(fmt::format("candidates dropped as newer than the issue: {}", dropped));
 }
 

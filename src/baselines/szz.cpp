@@ -211,6 +211,7 @@ rank::Ranking blame_fix(history::History& history, const change::Fix& fix, const
 rank::Ranking blame_top_lines(rank::Ranking ranked, size_t most) {
   ranked.commits.clear();
   ranked.selected.clear();
+  ranked.origins.clear();
   ranked.none.reset();
   ranked.lines.resize(std::min(most, ranked.lines.size()));
   for (const rank::RootCauseLine& line : ranked.lines) {

@@ -5,7 +5,7 @@
 // becomes a Candidate, credited with what it did to those lines and terms. features.h turns that into named numbers,
 // and temporal_graph.h packs them into the Sample that the network reads.
 //
-//   const Evidence evidence(history, session.parses(), fix);
+//   const Evidence evidence(history, session.parses(), fix, {});
 //   for (const Candidate& candidate : evidence.shortlist()) show(candidate.id, candidate.role(Role::kDeleted).origin);
 //   const Sample sample = build_temporal_graph(history, session.parses(), evidence).sample;
 

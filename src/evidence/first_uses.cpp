@@ -165,7 +165,7 @@ void add_words(const FixedCode& fix, const std::vector<size_t>& order, std::vect
       const Lines& lines = touch.at().delta().added().lines;
       for (int line = 0; line < lines.size() && !touch.at().is_merge; ++line) {
         if (std::ranges::none_of(lines.tokens(line), is_new)) continue;
-        for (const std::string_view name : lang::names_in(lines.text(line))) {
+        for (const std::string_view name : lang::names_in(lines.text(line).substr(0, kMostCodeBytes))) {
           const Token token = lang::name_token(name);
           if (!is_new(token) || std::ranges::count(lines.tokens(line), token) == 0) continue;
           seen[token >> kShift] = true;

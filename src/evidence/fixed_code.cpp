@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "base/keep_best.h"
 #include "base/text.h"
@@ -149,21 +150,32 @@ FixedCode read_fixed_code(history::History& history, history::SharedParses& pars
   std::ranges::sort(fix.changed_paths);
 
   const std::vector<change::Edit> edits = change::edits_of(history, given);
+  std::vector<std::unique_ptr<FixFile>> commented;  // Sources in which only comments change.
   for (int tier = 0; tier < change::kTiers && fix.files.empty(); ++tier) {
+    if (tier == change::kTiers - 1 && !commented.empty()) break;
     // A release makes its bundles and lock files anew.
     if (tier == change::kTiers - 1 && any_bumps_version(history, edits)) break;
     if (const size_t left_out = add_files(history, parses, change::edits_in_tier(edits, tier), tier, fix);
         left_out > 0) {
       fix.notes.push_back(fmt::format("only {} of the changed files were traced; {} more were left out",
                                       FixedCode::kMostFiles, left_out));
+    } else if (tier == 0 && std::ranges::all_of(fix.files, changes_only_comments)) {
+      commented = std::exchange(fix.files, {});
     }
+  }
+  if (fix.files.empty() && !commented.empty()) {
+    fix.files = std::move(commented);
+    const auto is_no_repair = [&](const std::string& path) {
+      const auto is_commented = [&](const auto& file) { return file->source.path() == path; };
+      return lang::kind_of(path) == lang::FileKind::kDocument || std::ranges::any_of(fix.files, is_commented);
+    };
+    fix.repairs_code = !std::ranges::all_of(fix.changed_paths, is_no_repair);
   }
   for (const auto& file : fix.files) {
     if (file->source.language().is_known()) continue;
     fix.notes.push_back(fmt::format(
         "{} is in no language that tracevic reads, so it was ranked from line history alone", file->source.path()));
   }
-  fix.repairs_code = fix.files.empty() || !std::ranges::all_of(fix.files, changes_only_comments);
   if (!fix.repairs_code) fix.notes.emplace_back("the fix repairs no code: it changes only comments");
   fix.regions = read_regions(fix.files);
   if (fix.files.empty()) fix.notes.push_back(why_untraceable(history, fix, edits));

@@ -1,6 +1,8 @@
 #include "evidence/regions.h"
 
+#include <algorithm>
 #include <cmath>
+#include <tuple>
 
 #include "base/keep_best.h"
 #include "change/patch.h"
@@ -49,8 +51,9 @@ void read_sites(Region& region) {
   const lang::Definition* around = file.source.definition_at(first);
   if (around != nullptr && around->last_line + 1 >= end &&
       around->last_line - around->first_line < kLongestDefinition) {
-    first = around->first_line;
-    end = std::min(around->last_line + 1, file.lines.size());
+    const int last = std::min(around->last_line + 1, file.lines.size());
+    if (is_short(code_of(file, around->first_line, last, false)))
+      std::tie(first, end) = std::pair(around->first_line, last);
   }
   // The rest of the definition stays as it was, so that only this region's changes become sites.
   region.sites = flaw::sites_in_excerpt(file.source, file.lines, first, text_of(code_of(file, first, end, false)),
@@ -95,7 +98,7 @@ std::vector<Region> read_regions(std::span<const std::unique_ptr<FixFile>> files
   for (Region& region : regions) {
     region.before = code_of(*region.file, region.first, region.end, false);
     region.after = code_of(*region.file, region.first, region.end, true);
-    if (tokens_of(region.before) == tokens_of(region.after)) {
+    if (!is_short(region.before) || !is_short(region.after) || tokens_of(region.before) == tokens_of(region.after)) {
       region.share = 0;
       continue;
     }
@@ -129,6 +132,13 @@ Code code_of(const FixFile& file, int first, int end, bool is_fixed) {
   }
   copy(file.lines, first, end);
   return code;
+}
+
+bool is_short(const Code& code) {
+  constexpr size_t kMostBytes = 128U << 10U;
+  size_t bytes = 0;
+  for (const history::LineText& line : code) bytes += line.text().size() + 1;
+  return bytes <= kMostBytes;
 }
 
 std::vector<Token> tokens_of(const Code& code) {

@@ -40,6 +40,8 @@ std::vector<Region> read_regions(std::span<const std::unique_ptr<FixFile>> files
 
 /// Lines `first` to `end` of a changed file, as the fix finds them or as it leaves them.
 Code code_of(const FixFile& file, int first, int end, bool is_fixed);
+/// Whether it is small enough to be read as a region.
+bool is_short(const Code& code);
 /// The tokens of the lines that are no comments, in order.
 std::vector<lang::Token> tokens_of(const Code& code);
 std::string text_of(const Code& code);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <utility>
 
 #include "evidence/candidate.h"
 
@@ -102,6 +103,7 @@ class Replay {
       if (!is_here && !read_source(older)) return false;
     }
     trim(older.code);
+    if (!is_short(older.code) || !is_short(older.removed)) return false;
     const auto is_code = [](const history::LineText& line) { return line.lines->is_code(line.index); };
     if (guide_ == nullptr && std::ranges::count_if(older.code, is_code) < kLeastLines) older.code.clear();
 

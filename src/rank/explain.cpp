@@ -3,6 +3,7 @@
 #include <array>
 
 #include "base/text.h"
+#include "change/patch.h"
 #include "lang/lexer.h"
 #include "rank/find.h"
 
@@ -64,9 +65,10 @@ std::string quoted(const std::vector<std::string_view>& names) {
 /// The names that a line's value depends on: those after its first `=`, or all if it has none.
 std::vector<std::string_view> inputs_of(history::LineText line) {
   constexpr size_t kMostNames = 3;
-  const size_t sign = line.text().find('=');
+  const std::string_view text = line.text().substr(0, kLongestText);
+  const size_t sign = text.find('=');
   std::vector<std::string_view> names;
-  for (const std::string_view name : lang::names_in(line.text().substr(sign == std::string::npos ? 0 : sign))) {
+  for (const std::string_view name : lang::names_in(text.substr(sign == std::string::npos ? 0 : sign))) {
     if (names.size() < kMostNames && std::ranges::count(line.tokens(), lang::name_token(name)) > 0 &&
         !lang::is_capitals(name) && std::ranges::count(names, name) == 0)
       names.push_back(name);
@@ -126,26 +128,39 @@ std::string closest_line(const evidence::Code& code, const std::vector<flaw::Sou
   return best;
 }
 
+/// Whether a commit surely left a region's meaning alone. Words in strings count, and a new name must have taken the
+/// old one's place more than once: in a single place it may be another variable.
+bool only_restyles(const evidence::Version& version, const evidence::Effect& effect) {
+  const std::vector<lang::Token> gained =
+      change::tokens_missing(evidence::tokens_of(version.added), evidence::tokens_of(version.removed));
+  const std::vector<lang::Token> lost =
+      change::tokens_missing(evidence::tokens_of(version.removed), evidence::tokens_of(version.added));
+  const auto is_renamed = [&](lang::Token token) {
+    return flaw::is_name(token) && std::ranges::count(gained, token) > 1;
+  };
+  return !effect.changes_meaning() && gained.size() == lost.size() && std::ranges::all_of(gained, is_renamed);
+}
+
 /// Says what the candidate did to the flaw's main site, of those that it touched.
 void add_flaw_reasons(const evidence::Evidence& evidence, const evidence::Candidate& candidate,
                       std::vector<Reason>& reasons) {
   if (candidate.cut_in_callee >= 1)
     reasons.push_back({"callee", "removed a check from a function that the flawed code calls"});
-  const auto change =
+  const auto made =
       std::ranges::find_if(candidate.changes, [](const auto& it) { return !it.past->region->sites.empty(); });
-  if (change != candidate.changes.end()) {
-    const evidence::FlawHistory& past = *change->past;
+  if (made != candidate.changes.end()) {
+    const evidence::FlawHistory& past = *made->past;
     const flaw::Site& site = past.region->sites.front();
-    const evidence::Version& version = past.versions.all[change->version];
+    const evidence::Version& version = past.versions.all[made->version];
     const std::string place =
         site.function.empty() ? "the flawed code" : fmt::format("the flawed code in `{}`", site.function);
-    const std::optional<flaw::State>& before = past.entries[change->version + 1].state;
+    const std::optional<flaw::State>& before = past.entries[made->version + 1].state;
     Reason reason{"state", "", site.path, site.operation.number};
-    if (!change->entry().effect.changes_meaning()) {
+    if (only_restyles(version, made->entry().effect)) {
       reason.text = fmt::format("left {} as it was, but for names, layout or its place", place);
       return reasons.push_back(std::move(reason));
     }
-    if (past.turns_vulnerable(change->version)) {
+    if (past.turns_vulnerable(made->version)) {
       const bool was_safe = before == flaw::State::kFixed;
       reason.text = was_safe ? fmt::format("before this commit {} had the repair; after it, it does not", place)
                              : fmt::format("{} is not found before this commit, and is there after it", place);

@@ -57,7 +57,8 @@ class Finder {
       const bool is_answers =
           main == pasts_.end() || has_part(answer, *past) || are_tied(*past->region, *(*main)->region);
       const Candidate* own = is_answers ? &answer : likeliest_in(*past);
-      if (const Candidate* copier = copier_of(*past)) own = copier;
+      const Candidate* copier = copier_of(*past);
+      if (copier != nullptr && (own == nullptr || own->time < copier->time)) own = copier;
       if (own == &answer && add_partners(answer, *past)) continue;
       if (own != nullptr) add(*own, Origin::Role::kInducing, *past);
     }

@@ -72,9 +72,6 @@ struct RootCauseLine {
 };
 
 struct Ranking {
-  /// Below this probability an answer is called a guess.
-  static constexpr double kGuess = 0.5;
-
   struct Chance {
     git::ObjectId commit;
     double probability = 0;

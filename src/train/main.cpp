@@ -40,6 +40,7 @@ struct FitCommand {
 
   void run(Device device) {
     if (options.output.empty() && options.folds == 0) throw Misuse("fit needs -o MODEL or --folds K");
+    if (options.output.empty() && options.calibrates) throw Misuse("--calibrate needs -o MODEL");
     options.device = device;
     options.settings.read(read_file(config), config.string());
     const std::string network = model::fields_to_json(options.settings.network.fields());

@@ -108,6 +108,16 @@ TEST_F(Flaw, SaysOfARunnerUpThatItOnlyRenamed) {
   EXPECT_THAT(reasons_of(ranking, renaming).front().text, HasSubstr("as it was, but for names"));
 }
 
+TEST_F(Flaw, NeverCallsAnotherNameOrAnotherStringHarmless) {
+  start();
+  edit("\tpayload[length]", "\tsscanf(payload, \"%10s\", word);\n\tpayload[length]");
+  const git::ObjectId reworded = edit("%10s", "%s");
+  const git::ObjectId replaced_name = edit("STATE_OPEN", "STATE_ANY");
+  const Ranking ranking = find({edit("\"%s\"", "\"%9s\"")});
+  for (const git::ObjectId& id : {reworded, replaced_name})
+    EXPECT_THAT(reasons_of(ranking, id), testing::Each(Field(&Reason::text, testing::Not(HasSubstr("as it was")))));
+}
+
 TEST_F(Flaw, GivesAFileAndItsCopyAnOriginEach) {
   start();
   const git::ObjectId inducing = edit("malloc(length + 1)", "malloc(length)");
@@ -138,6 +148,14 @@ TEST_F(Flaw, NamesNoCauseForAChangeToComments) {
   const Ranking ranking = find({edit("terminater", "terminator")});
   EXPECT_THAT(ranking.selected, IsEmpty());
   EXPECT_THAT(ranking.notes, Contains(HasSubstr("repairs no code")));
+}
+
+TEST_F(Flaw, LooksPastAChangedCommentToARepairInAnotherKindOfFile) {
+  write({{path, "/* Limits. */\n" + kHelpers}, {"src/grammar.y", "%%\nlist: item { push($1, 16); }\n"}});
+  const git::ObjectId inducing = write({{"src/grammar.y", replaced(files["src/grammar.y"], "16", "depth")}});
+  expect_cause(write({{path, replaced(files[path], "Limits", "Bounds")},
+                      {"src/grammar.y", replaced(files["src/grammar.y"], "depth", "16")}}),
+               inducing);
 }
 
 }  // namespace

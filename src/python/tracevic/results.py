@@ -41,6 +41,20 @@ class Reason(Record):
     text: str
     path: str | None
     line: int | None
+    before: str | None  # The code that shows it, as the commit found it.
+    after: str | None
+
+
+class OriginSite(Record):
+    path: str
+    line: int
+    function: str
+
+
+class Origin(Record):
+    commit: str
+    role: Literal["inducing", "latent", "trigger"]
+    sites: list[OriginSite]
 
 
 class Candidate(Record):
@@ -83,6 +97,7 @@ class Ranking(Record):
     ranking: list[Candidate]  # Likeliest first.
     none_of_these: float | None
     selected: list[str]  # The answer: usually one commit.
+    origins: list[Origin]  # The commit that each site of the flaw comes from.
     declared: list[str]  # The commits that the fix's message names.
     root_cause_lines: list[TracedLine]
     notes: list[str]  # Anything that limited the analysis.
