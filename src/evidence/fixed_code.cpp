@@ -159,7 +159,7 @@ FixedCode read_fixed_code(history::History& history, history::SharedParses& pars
         left_out > 0) {
       fix.notes.push_back(fmt::format("only {} of the changed files were traced; {} more were left out",
                                       FixedCode::kMostFiles, left_out));
-    } else if (tier == 0 && std::ranges::all_of(fix.files, changes_only_comments)) {
+    } else if (tier < change::kTiers - 1 && std::ranges::all_of(fix.files, changes_only_comments)) {
       commented = std::exchange(fix.files, {});
     }
   }

@@ -7,6 +7,7 @@
 #include "base/keep_best.h"
 #include "evidence/traced_line.h"
 #include "history/delta.h"
+#include "lang/conventions.h"
 
 namespace tracevic::evidence {
 namespace {
@@ -92,7 +93,11 @@ class Chooser {
 
   /// Marks uses of rare terms, callers and definitions.
   void mark_terms() {
+    const lang::Language& language = file_.source.language();
+    const std::vector<bool> tests =
+        lang::has_inline_tests(language) ? lang::inactive_lines(file_.source.text(), language) : std::vector<bool>();
     for (int line = 0; line < lines_.size(); ++line) {
+      if (line < tests.size() && tests[line]) continue;
       for (const Token token : lines_.is_code(line) ? lines_.tokens(line) : std::span<const Token>()) {
         const int index = terms_.find(token);
         if (index < 0 || lang::class_of(token) != TokenClass::kName) continue;
