@@ -38,7 +38,6 @@ class GitProcess {
   /// The bytes before `end`, which is consumed. The view lasts until the next read.
   std::string_view read_until(char end);
   std::string read(size_t size);
-  void skip(size_t size);
   /// Whether git has closed its output. Throws if it then reports a failure.
   bool finished();
   /// All the output of a process that succeeds.
