@@ -15,9 +15,10 @@
 namespace tracevic::flaw {
 namespace {
 
-constexpr size_t kMostSites = 64;         // In one file. Each costs a search of every revision.
-constexpr size_t kMostTracedSites = 16;   // In one file. The others are known only in their form at the fix.
-constexpr size_t kMostOldRevisions = 10;  // That are read for one site.
+constexpr size_t kMostSites = 64;          // In one file. Each costs a search of every revision.
+constexpr size_t kMostTokens = 3'000'000;  // In a larger file, only commits can show the repair.
+constexpr size_t kMostTracedSites = 16;    // In one file. The others are known only in their form at the fix.
+constexpr size_t kMostOldRevisions = 10;   // That are read for one site.
 constexpr size_t kMostForms = 6;
 constexpr int kLinesAround = 3;
 constexpr float kKnownFit = 0.8F;  // Code that fits a form this well needs no form of its own.
@@ -63,6 +64,11 @@ void cut_file(history::History& history, ChangedFile& file) {
     return;
   }
   file.before = std::make_shared<const Text>(file.source, file.edit.path);
+  if (file.before->tokens().size() > kMostTokens) {
+    file.before.reset();
+    file.cuts.emplace_back();
+    return;
+  }
   file.after = std::make_shared<const Text>(after, file.edit.path);
   file.cuts = cut_sites(*file.before, *file.after, history.delta(key)->hunks(), kMostSites);
   // A change to nothing but comments or layout is known only by its commit.

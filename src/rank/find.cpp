@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "base/keep_best.h"
+#include "base/parallel.h"
 #include "evidence/candidate.h"
 #include "evidence/evidence.h"
 
@@ -80,9 +81,16 @@ Ranking start_ranking(git::Repository& repository, const change::Fix& fix) {
 
 Ranking find_inducing(history::Session& session, history::History& history, const model::Model& model,
                       const change::Fix& fix, const FindOptions& options) {
-  Ranking ranking = start_ranking(history.repository(), fix);
-  ranking.facts = std::make_shared<evidence::Evidence>(
-      history, session.parses(), fix, evidence::Evidence::Options{options.kind == model::Kind::kVulnerability});
+  Ranking ranking;
+  std::shared_ptr<const evidence::Evidence> facts;
+  // Looking up the ids in the message starts git, which takes as long as a small query.
+  side_by_side(
+      [&] {
+        facts = std::make_shared<evidence::Evidence>(
+            history, session.parses(), fix, evidence::Evidence::Options{options.kind == model::Kind::kVulnerability});
+      },
+      [&] { ranking = start_ranking(history.repository(), fix); });
+  ranking.facts = std::move(facts);
   const evidence::Evidence& evidence = *ranking.facts;
   ranking.notes = evidence.fix.notes;
   if (evidence.candidates.empty()) {
