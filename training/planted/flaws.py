@@ -194,6 +194,16 @@ def variable_operand(p: Planter) -> None:
     p.describe("Let the caller choose $0", "", {_use_downstream(p, p.place(), str(p.rng.randint(1, 7)), value, value)})
 
 
+def variable_in_operation(p: Planter) -> None:
+    """The operation itself gets a variable in the place of a number or a named constant, and the fix guards it."""
+    place, value = p.place(), p.value()
+    declaration, operation, test = p.risky(value)
+    constant = p.rng.choice([str(p.rng.randint(1, 7)), p.name(*QUANTITIES).upper()])
+    p.add(place, declaration)
+    p.guard(test, p.add(place, operation.replace(value, constant), operation, operation))
+    p.describe("Let the caller choose $0", "", operands(value))
+
+
 def variable_result(p: Planter) -> None:
     language, place, owner = p.project.language, p.place(), p.name("ctx", "info", "request")
     kind = fill(language.reference, pascal_case(owner))
@@ -305,6 +315,7 @@ LOCAL: dict[str, list[Plant]] = {
 # Flaws whose cause is away from the repair.
 DISTANT: dict[str, list[Plant]] = {
     "operand-made-variable": [variable_operand],
+    "operation-made-variable": [variable_in_operation],
     "result-made-variable": [variable_result],
     "callee-guard-deleted": [callee_guard],
     "caller-added": [new_caller],
