@@ -5,6 +5,9 @@
 #include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/task_arena.h>
 
+#include <utility>
+#include <vector>
+
 namespace tracevic::inline base {
 namespace {
 
@@ -28,7 +31,13 @@ void parallel_for(size_t count, const std::function<void(size_t)>& body) {
 }
 
 void ordered_parallel_for(size_t count, const std::function<std::function<void()>(size_t)>& work) {
-  using Finish = std::function<void()>;
+  // A pipeline that fails never destroys the items in it, so only their indices go through.
+  std::vector<std::function<void()>> waiting(count);
+  const auto start = [&](size_t i) {
+    waiting[i] = work(i);
+    return i;
+  };
+  const auto finish = [&](size_t i) { std::exchange(waiting[i], nullptr)(); };
   size_t next = 0;
   const auto number = [&](tbb::flow_control& control) {
     if (next == count) control.stop();
@@ -36,12 +45,11 @@ void ordered_parallel_for(size_t count, const std::function<std::function<void()
   };
   tbb::task_group_context context(tbb::task_group_context::isolated);
   tbb::this_task_arena::isolate([&] {
-    tbb::parallel_pipeline(
-        kItemsInFlight * tbb::this_task_arena::max_concurrency(),
-        tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, number) &
-            tbb::make_filter<size_t, Finish>(tbb::filter_mode::parallel, work) &
-            tbb::make_filter<Finish, void>(tbb::filter_mode::serial_in_order, [](const Finish& finish) { finish(); }),
-        context);
+    tbb::parallel_pipeline(kItemsInFlight * tbb::this_task_arena::max_concurrency(),
+                           tbb::make_filter<void, size_t>(tbb::filter_mode::serial_in_order, number) &
+                               tbb::make_filter<size_t, size_t>(tbb::filter_mode::parallel, start) &
+                               tbb::make_filter<size_t, void>(tbb::filter_mode::serial_in_order, finish),
+                           context);
   });
 }
 

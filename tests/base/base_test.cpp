@@ -3,6 +3,7 @@
 #include "base/bytes.h"
 #include "base/cache.h"
 #include "base/file.h"
+#include "base/parallel.h"
 #include "base/text.h"
 
 namespace tracevic {
@@ -48,6 +49,17 @@ TEST(AtomicFile, KeepsTheOldFileUntilCommitted) {
   EXPECT_EQ(read_file(path), "old");
   std::filesystem::remove(path);
   EXPECT_THROW(read_file(path), Error);
+}
+
+TEST(Parallel, AnOrderedLoopThatFailsDropsWhatWasWaitingItsTurn) {
+  const auto held = std::make_shared<int>();
+  const auto work = [&](size_t i) -> std::function<void()> {
+    return [held, i] {
+      if (i == 20) throw Error("stop");
+    };
+  };
+  for (int round = 0; round < 50; ++round) EXPECT_THROW(ordered_parallel_for(100, work), Error);
+  EXPECT_EQ(held.use_count(), 1);
 }
 
 TEST(Text, SplitsWithoutATrailingPiece) {
