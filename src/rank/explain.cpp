@@ -51,10 +51,11 @@ void add_line_reasons(const evidence::Evidence& evidence, const evidence::Candid
                                   : step.kind == history::StepKind::kRenamed ? "renamed the file of"
                                   : step.kind == history::StepKind::kCopied  ? "copied the file of"
                                                                              : name_of(step.kind);
-    reasons.push_back({std::string(name_of(step.kind)),
-                       fmt::format("{} {}{}: {}", verb, step.confidence < 1 ? "a likely forerunner of " : "",
-                                   kRolePhrases[static_cast<size_t>(line.main_role())], excerpt(step.after)),
-                       line.file->source.path(), line.line + 1});
+    Reason reason{std::string(name_of(step.kind)),
+                  fmt::format("{} {}{}: {}", verb, step.confidence < 1 ? "a likely forerunner of " : "",
+                              kRolePhrases[static_cast<size_t>(line.main_role())], excerpt(step.after)),
+                  line.file->source.path(), line.line + 1};
+    if (std::ranges::count(reasons, reason.text, &Reason::text) == 0) reasons.push_back(std::move(reason));
   }
 }
 
