@@ -99,10 +99,12 @@ std::optional<Reason> operand_reason(const evidence::Evidence& evidence, const e
       continue;
     const std::vector<std::string_view> before = inputs_of(step.before);
     const std::vector<std::string_view> after = inputs_of(step.after);
-    if (after.empty() || before == after) continue;
+    const std::string operand = operand_defined_by(evidence.fix, line);
+    // Further up the data flow, an edit is worth telling only if it ends a constant.
+    const bool is_direct = std::ranges::count(line.text().tokens(), lang::name_token(operand)) > 0;
+    if (after.empty() || before == after || (!is_direct && !before.empty())) continue;
     return Reason{"operand",
-                  fmt::format("before this commit `{0}` {1}; after it, `{0}` comes from {2}",
-                              operand_defined_by(evidence.fix, line),
+                  fmt::format("before this commit `{0}` {1}; after it, `{0}` comes from {2}", operand,
                               before.empty() ? "was a constant" : "came from " + quoted(before), quoted(after)),
                   line.file->source.path(),
                   line.line + 1,
