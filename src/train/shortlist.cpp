@@ -52,7 +52,9 @@ std::string fit_shortlist(const std::vector<std::filesystem::path>& graphs) {
       if (!example->inducing.empty()) cases.push_back(choices_of(*example, features));
     }
   }
-  if (cases.empty()) throw Error("no example has its inducing commit among its candidates");
+  const auto has_rivals = [](const Choices& choices) { return (choices.right == 0).count() > kLeaders; };
+  if (std::ranges::none_of(cases, has_rivals))
+    throw Error(fmt::format("no example has its inducing commit among more than {} other candidates", kLeaders));
   const Eigen::VectorXd least = Eigen::VectorXd::Constant(features, std::numeric_limits<double>::lowest());
   Eigen::VectorXd weights = fit_weights(cases, Eigen::VectorXd::Zero(features), least, kPullToZero);
   for (int round = 0; round < kRounds; ++round) {

@@ -207,8 +207,9 @@ TEST_F(Training, CalibratesOnlyTheKindsThatItHasUnseenExamplesOf) {
 }
 
 TEST_F(Training, TheShortlistWeighsTheFeatureThatTellsTheAnswer) {
-  std::vector<model::Example> examples = planted(100, 200);
-  for (model::Example& example : examples) {
+  std::vector<model::Example> examples;
+  for (int seed = 0; seed < 200; ++seed) {
+    model::Example& example = examples.emplace_back(planted_example(seed, {.candidates = 60}));
     example.sample.features.clear();
     example.sample.lines.clear();
     for (evidence::CandidateInput& candidate : example.sample.candidates) candidate.links.clear();
@@ -220,6 +221,9 @@ TEST_F(Training, TheShortlistWeighsTheFeatureThatTellsTheAnswer) {
   for (std::string name; text >> name;) text >> weights[name];
   EXPECT_LT(weights.at("b.candidate1"), -3 * std::abs(weights.at("a.candidate0")));
   EXPECT_THROW(fit_shortlist({folder_ / "train"}), Misuse);
+  for (model::Example& example : examples) example.inducing.clear();
+  write_examples(folder_ / "all", examples, {.candidate = names_of().candidate});
+  EXPECT_THROW(fit_shortlist({folder_ / "all"}), Error);
 }
 
 TEST_F(Training, CapsEachProjectInAnEpochAndWeightsOldCases) {
