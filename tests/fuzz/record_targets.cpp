@@ -27,7 +27,8 @@ void read_changes(std::string_view trees) {
   ByteReader reader(trees);
   const std::string_view before = reader.text();
   std::vector<git::Change> changes;
-  git::compare_trees(before, reader.text(), kId.raw().size(), [&](git::Change change) { changes.push_back(change); });
+  git::compare_trees(before, reader.text(), kId.raw().size(),
+                     [&](git::Change change) { changes.push_back(std::move(change)); });
   require(history::parse_changes(history::changes_record(changes)) == changes, "the index keeps a change as it is");
 }
 
