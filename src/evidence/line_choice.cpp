@@ -60,7 +60,7 @@ class Chooser {
   }
 
   void mark_flow(size_t& parses_left, std::vector<std::string>& notes) {
-    std::set<int> seen;
+    std::map<int, history::FunctionGraph> seen;  // A huge graph fits no cache.
     std::vector<int> keys;
     for (const auto& [line, traced] : marked_) {
       if (traced.is_key()) keys.push_back(line);
@@ -70,9 +70,9 @@ class Chooser {
       if (around == nullptr) continue;
       const bool is_new = !seen.contains(around->first_line);
       if (is_new && parses_left == 0) continue;
-      const history::FunctionGraph function = file_.source.function_at(line);
+      history::FunctionGraph& function = seen[around->first_line];
       if (is_new) {
-        seen.insert(around->first_line);
+        function = file_.source.function_at(line);
         --parses_left;
         if (!function.graph->parsed) {
           notes.push_back(fmt::format("{}() in {} was read line by line: {}", around->name, file_.source.path(),
