@@ -131,6 +131,9 @@ int birth_of(const history::Chain& chain, Token token);
 /// The index of the last step that certainly concerns the traced line; -1 for an empty chain.
 int origin_of(const history::Chain& chain);
 
+/// How often a token stands in all the lines that a delta removes, or in all that it adds.
+int64_t count_in(const Side& side, Token token);
+
 /// 1 if the step only exchanged names, for ones that the commit put in the old ones' place throughout the file.
 double renaming_of(const Step& step);
 

@@ -159,8 +159,7 @@ void add_summaries(Table& table) {
 void add_commit(Table& table) {
   const auto touches = [](View v, const auto& holds) { return std::ranges::count_if(v.candidate.touches, holds); };
   using Touch = const Candidate::Touch&;
-  table.add("commit.age",
-            [](View v) { return scaled(std::max(0.0, days_between(v.candidate.time, v.evidence.fix.time))); });
+  table.add("commit.age", [](View v) { return scaled(days_before_fix(v.evidence, v.candidate.time)); });
   table.add("commit.revisions_since", [](View v) { return scaled(v.candidate.touches.front().revision); });
   table.add("commit.depth", [](View v) {  // 0 for the file's newest revision, 1 for its first.
     return v.candidate.touches.front().revision /
@@ -220,17 +219,16 @@ void add_commit(Table& table) {
     return topic.size() > 0 && std::ranges::equal(topic, v.evidence.fix.wording.topic);
   });
   table.add("words.first_on_topic", [](View v) { return stretched(v.candidate.details->first_on_topic); });
-  for (const auto& [name, words] : kBodyCues) {
-    table.add(fmt::format("words.tells_{}", name), [cues = TokenSet(change::words_of(words))](View v) {
-      return v.candidate.details->wording.words.meets(cues);
-    });
-  }
+  const auto add_cues = [&](std::string_view verb, const auto& kinds, TokenSet change::Wording::*part) {
+    for (const auto& [name, words] : kinds) {
+      table.add(fmt::format("words.{}_{}", verb, name), [part, cues = TokenSet(change::words_of(words))](View v) {
+        return (v.candidate.details->wording.*part).meets(cues);
+      });
+    }
+  };
+  add_cues("tells", kBodyCues, &change::Wording::words);
   table.add("words.length", [](View v) { return scaled(v.candidate.details->wording.words.size()); });
-  for (const auto& [name, words] : kCandidateCues) {
-    table.add(fmt::format("words.says_{}", name), [cues = TokenSet(change::words_of(words))](View v) {
-      return v.candidate.details->wording.subject.meets(cues);
-    });
-  }
+  add_cues("says", kCandidateCues, &change::Wording::subject);
 }
 
 }  // namespace

@@ -10,10 +10,6 @@ namespace {
 
 constexpr int kStatementReach = 2;
 
-size_t count_in(const Side& side, Token token) {
-  return std::ranges::count(side.lines.tokens(0, side.lines.size()), token);
-}
-
 /// Whether a step put a token into its line that did not just move there from another line of the statement.
 bool brings(const Step& step, Token token) {
   if (only_carries(step.kind) ||
@@ -137,6 +133,10 @@ void add_local_births(const Terms& terms, const std::vector<TracedLine>& lines, 
 
 }  // namespace
 
+int64_t count_in(const Side& side, Token token) {
+  return std::ranges::count(side.lines.tokens(0, side.lines.size()), token);
+}
+
 int birth_of(const history::Chain& chain, Token token) {
   const auto found = std::ranges::find_if(chain.steps, [&](const Step& step) { return brings(step, token); });
   return std::min<int>(found - chain.steps.begin(), std::ssize(chain.steps) - 1);
@@ -155,7 +155,7 @@ double renaming_of(const Step& step) {
     const Token after = step.after.tokens()[i];
     if (before == after) continue;
     if (lang::class_of(before) != TokenClass::kName || lang::class_of(after) != TokenClass::kName) return 0;
-    const size_t replaced = count_in(step.delta->removed(), before);
+    const int64_t replaced = count_in(step.delta->removed(), before);
     if (replaced < 2 || 2 * count_in(step.delta->added(), before) >= replaced ||
         count_in(step.delta->added(), after) < 2)
       return 0.3;

@@ -27,9 +27,6 @@ std::vector<Token> taken_by(const Step& step) {
 /// seldom meant to change what code does.
 double repeats_of(const Step& step) {
   if (step.delta == nullptr || step.before.lines == nullptr) return 0;
-  const auto count_in = [](const Side& side, Token token) {
-    return std::ranges::count(side.lines.tokens(0, side.lines.size()), token);
-  };
   for (const auto& [changed, sign] : {std::pair(taken_by(step), -1), {brought_by(step), 1}}) {
     const auto name = std::ranges::find_if(changed, flaw::is_name);
     if (name != changed.end())

@@ -45,6 +45,20 @@ struct CandidateView {
   const Candidate& candidate;
 };
 
+/// The most that `measure` gives for the candidate's effect on any one region.
+template <class Measure>
+double most_of_effects(const CandidateView& view, const Measure& measure) {
+  double most = 0;
+  for (const Candidate::Change& change : view.candidate.changes)
+    most = std::max<double>(most, measure(change.entry().effect));
+  return most;
+}
+
+/// 0 for a later time.
+inline double days_before_fix(const Evidence& evidence, int64_t time) {
+  return std::max(0.0, days_between(time, evidence.fix.time));
+}
+
 const FeatureList<CandidateView>& candidate_features();
 
 /// The features that are one of Candidate's shares, which it explains.

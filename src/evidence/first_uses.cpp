@@ -41,9 +41,10 @@ class Expressions {
                   [&](Token name) { return terms.find(name) < 0 ? 0 : -terms.all()[terms.find(name)].lines; });
         for (const Token name : names) names_.set(name >> kShift);
         for_each_run(lines.tokens(line), [&](uint32_t hash, float weight) {
-          if (weight < 0.5F || table_.add(hash) == RunTable::kNone) return;
+          const int run = weight < 0.5F ? RunTable::kNone : table_.add(hash);
+          if (run == RunTable::kNone) return;
           weights_.resize(table_.size());
-          weights_[table_.find(hash)] += weight * region.share / static_cast<float>(region.operations.size());
+          weights_[run] += weight * region.share / static_cast<float>(region.operations.size());
         });
       }
     }

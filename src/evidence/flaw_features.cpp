@@ -21,12 +21,11 @@ double where_changed(View view, const Measure& measure) {
   return sum;
 }
 
-/// The most that `measure` gives for the candidate's effect on any one region.
+/// The most that `measure` gives for any of `entries`.
 template <class Measure>
-double most_of_effects(View view, const Measure& measure) {
-  double most = 0;
-  for (const Candidate::Change& change : view.candidate.changes)
-    most = std::max<double>(most, measure(change.entry().effect));
+float most_of(std::span<const Entry> entries, const Measure& measure) {
+  float most = 0;
+  for (const Entry& entry : entries) most = std::max(most, measure(entry));
   return most;
 }
 
@@ -64,9 +63,7 @@ void add_parts(FeatureList<CandidateView>& table) {
     // What other commits did to it: one that brought in more is the likelier cause.
     add("raised_later", [part](View v) {
       return stretched(at_its_time(v, [&](Past past, int i) {
-        float most = 0;
-        for (const Entry& entry : std::span(past.entries).first(i)) most = std::max(most, entry.effect.raised[part]);
-        return most;
+        return most_of(std::span(past.entries).first(i), [&](const Entry& entry) { return entry.effect.raised[part]; });
       }));
     });
   }
@@ -75,18 +72,14 @@ void add_parts(FeatureList<CandidateView>& table) {
   });
   table.add("flaw.repair_lowered_later", [](View v) {
     return stretched(at_its_time(v, [](Past past, int i) {
-      float most = 0;
-      for (const Entry& entry : std::span(past.entries).first(i))
-        most = std::max(most, entry.effect.lowered.of(Part::kRepair));
-      return most;
+      return most_of(std::span(past.entries).first(i),
+                     [](const Entry& entry) { return entry.effect.lowered.of(Part::kRepair); });
     }));
   });
   table.add("flaw.flawed_earlier", [](View v) {  // The most of it that any older version had.
     return 2 * where_changed(v, [](Past past, int i) {
-             float most = 0;
-             for (const Entry& entry : std::span(past.entries).subspan(i + 1))
-               most = std::max(most, entry.shares.of(Part::kFlawed));
-             return most;
+             return most_of(std::span(past.entries).subspan(i + 1),
+                            [](const Entry& entry) { return entry.shares.of(Part::kFlawed); });
            });
   });
 }
@@ -119,7 +112,7 @@ void add_effects(FeatureList<CandidateView>& table) {
   });
   table.add("effect.share_of_life", [](View v) {  // Its age against that of the region.
     return at_its_time(v, [&](Past past, int) {
-      const auto age = [&](int64_t time) { return scaled(std::max(0.0, days_between(time, v.evidence.fix.time)) + 1); };
+      const auto age = [&](int64_t time) { return scaled(days_before_fix(v.evidence, time) + 1); };
       return std::min(2.0, age(v.candidate.time) / age(past.oldest_time(v.evidence.fix.time)));
     });
   });
@@ -192,9 +185,8 @@ void add_flaw_features(FeatureList<Evidence>& table) {
     return over_regions(e, [](const FlawHistory& past) { return scaled(past.entries.size()); });
   });
   table.add("flaw.age", [=](Fixed e) {
-    return over_regions(e, [&](const FlawHistory& past) {
-      return scaled(std::max(0.0, days_between(past.oldest_time(e.fix.time), e.fix.time)));
-    });
+    return over_regions(
+        e, [&](const FlawHistory& past) { return scaled(days_before_fix(e, past.oldest_time(e.fix.time))); });
   });
   table.add("flaw.is_complete", [=](Fixed e) { return over_regions(e, std::mem_fn(&FlawHistory::is_complete)); });
 }

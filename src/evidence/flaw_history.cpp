@@ -167,6 +167,7 @@ std::array<int, kSortNames.size()> count_sorts(const Region& region, const std::
   static const flaw::Words is_comparison{"<", ">", "<=", ">=", "==", "!=", "===", "!==", "!", "not"};
   static const flaw::Words is_arithmetic{"+", "-", "/", "%", "<<", ">>", "+=", "-=", "++", "--", "[", "sizeof"};
   std::array<int, kSortNames.size()> counts{};
+  if (tokens.empty()) return counts;
   const auto add = [&](Sort sort, bool holds) { counts[static_cast<size_t>(sort)] += holds ? 1 : 0; };
   for (const Token token : tokens) {
     if (lang::class_of(token) == TokenClass::kWord) continue;
@@ -179,7 +180,7 @@ std::array<int, kSortNames.size()> count_sorts(const Region& region, const std::
     add(Sort::kName, flaw::is_name(token));
     add(Sort::kOperand, std::ranges::count(region.operands, token) > 0);
   }
-  for (const history::LineText& line : tokens.empty() ? Code() : lines) {
+  for (const history::LineText& line : lines) {
     for (const std::string_view name : lang::names_in(line.text()))
       add(Sort::kRelease, std::ranges::binary_search(tokens, lang::name_token(name)) && flaw::names_release(name));
   }

@@ -103,7 +103,6 @@ std::vector<Region> read_regions(std::span<const std::unique_ptr<FixFile>> files
       continue;
     }
     read_sites(region);
-    if (region.sites.empty()) region.share *= kIncidentalWeight;
   }
   const bool has_sites = std::ranges::any_of(regions, [](const Region& region) { return !region.sites.empty(); });
   std::erase_if(regions,

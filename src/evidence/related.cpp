@@ -79,17 +79,16 @@ TermsByFile find_included(history::History& history, history::SharedParses& pars
          lang::imported_files(source.path(), source.text(), history::tree_of(repository, source.commit()))) {
       if (searched.size() == kMostSearchedHeaders) return terms_by_file;
       if (!searched.insert(header).second) continue;
+      const git::ObjectId blob = repository.file(source.commit(), header);
       // An outline lists neither fields nor the members of an enum.
-      if (const git::BlobPtr text =
-              foreign.empty() ? nullptr : repository.blob(repository.file(source.commit(), header))) {
+      if (const git::BlobPtr text = foreign.empty() ? nullptr : repository.blob(blob)) {
         std::erase_if(foreign, [&](const auto& name) {
           if (text->find(name.first) == std::string::npos) return false;
           terms_by_file[header][name.second] = terms.all()[name.second].weight();
           return true;
         });
       }
-      for (const auto outline =
-               parses.outline_of(repository, repository.file(source.commit(), header), source.language());
+      for (const auto outline = parses.outline_of(repository, blob, source.language());
            const lang::Definition& definition : outline->definitions) {
         const int term = terms.find(lang::name_token(definition.name));
         if (term < 0 || !(terms.all()[term].is_changed() || terms.all()[term].is(TermUse::kNamed))) continue;

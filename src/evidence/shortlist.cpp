@@ -33,18 +33,14 @@ FeatureList<CandidateView> make_features() {
     table.add(name, [share = share](View v) { return stretched(v.candidate.*share); });
   add_first_use_features(table);
   table.add("flaw.context_raised", [](View v) {
-    float most = 0;
-    for (const Candidate::Change& change : v.candidate.changes)
-      most = std::max(most, change.entry().effect.raised.of(Part::kContext));
-    return stretched(most);
+    return stretched(most_of_effects(v, [](const Effect& effect) { return effect.raised.of(Part::kContext); }));
   });
   table.add("flaw.changed", [](View v) { return !v.candidate.changes.empty(); });
   table.add("steps.any", [](View v) { return !v.candidate.steps.empty(); });
-  table.add("commit.youth", [](View v) {
-    return 2 / std::sqrt(1 + std::max(0.0, days_between(v.candidate.time, v.evidence.fix.time)) / 20);
-  });
+  table.add("commit.youth",
+            [](View v) { return 2 / std::sqrt(1 + days_before_fix(v.evidence, v.candidate.time) / 20); });
   table.add("commit.age_of_bug", [](View v) {  // Vulnerabilities live much longer.
-    return v.evidence.is_vulnerability ? 0 : scaled(std::max(0.0, days_between(v.candidate.time, v.evidence.fix.time)));
+    return v.evidence.is_vulnerability ? 0 : scaled(days_before_fix(v.evidence, v.candidate.time));
   });
   table.add("commit.creates_file", [](View v) { return v.candidate.touches.front().at().creates_file(); });
   table.add("steps.lines", [](View v) { return scaled(3 * v.candidate.steps.size()); });

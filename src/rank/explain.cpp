@@ -134,14 +134,13 @@ std::string closest_line(const evidence::Code& code, const std::vector<flaw::Sou
 /// Whether a commit surely left a region's meaning alone. Words in strings count, and a new name must have taken the
 /// old one's place more than once: in a single place it may be another variable.
 bool only_restyles(const evidence::Version& version, const evidence::Effect& effect) {
-  const std::vector<lang::Token> gained =
-      change::tokens_missing(evidence::tokens_of(version.added), evidence::tokens_of(version.removed));
-  const std::vector<lang::Token> lost =
-      change::tokens_missing(evidence::tokens_of(version.removed), evidence::tokens_of(version.added));
+  const std::vector<lang::Token> added = evidence::tokens_of(version.added);
+  const std::vector<lang::Token> removed = evidence::tokens_of(version.removed);
+  const std::vector<lang::Token> gained = change::tokens_missing(added, removed);
   const auto is_renamed = [&](lang::Token token) {
     return flaw::is_name(token) && std::ranges::count(gained, token) > 1;
   };
-  return !effect.changes_meaning() && gained.size() == lost.size() && std::ranges::all_of(gained, is_renamed);
+  return !effect.changes_meaning() && added.size() == removed.size() && std::ranges::all_of(gained, is_renamed);
 }
 
 /// Says what the candidate did to the flaw's main site, of those that it touched.
